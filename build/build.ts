@@ -1,0 +1,13 @@
+// `npm run build` builds everything; `npm run build -- extension cli` builds only those parts.
+import { buildCli } from './cli.ts';
+import { buildExtension } from './extension.ts';
+
+const PARTS: Record<string, () => Promise<void>> = { extension: buildExtension, cli: buildCli };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+for (const name of names) {
+  const buildPart = PARTS[name];
+  if (!buildPart) throw new Error(`There is no part "${name}". Choose from: ${Object.keys(PARTS).join(', ')}.`);
+  await buildPart();
+}
+console.log(`Built ${names.join(', ')}.`);

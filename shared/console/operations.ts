@@ -1,0 +1,14 @@
+import type { OperationInput, OperationOutput } from '../operation.ts';
+import { coreOperations } from './core.ts';
+
+/** Everything that the console may ask of the hub. */
+export const OPERATIONS = { ...coreOperations };
+
+export type Operations = typeof OPERATIONS;
+export type OperationName = keyof Operations;
+
+/** Rejects with a `Failure`. */
+export type CallOperation = <Name extends OperationName>(
+  name: Name,
+  input: OperationInput<Operations[Name]>,
+) => Promise<OperationOutput<Operations[Name]>>;
