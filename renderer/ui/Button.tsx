@@ -1,0 +1,66 @@
+import { LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import * as Aria from 'react-aria-components';
+
+export interface ButtonProps extends Omit<Aria.ButtonProps, 'children' | 'className'> {
+  variant?: 'primary' | 'danger' | 'ghost';
+  small?: boolean;
+  icon?: LucideIcon;
+  children: ReactNode;
+}
+
+export function Button({ variant, small, icon: Icon, children, ...props }: ButtonProps): ReactNode {
+  return (
+    <Aria.Button {...props} className="button" data-variant={variant} data-small={small || undefined}>
+      {props.isPending ? <LoaderCircle className="spinner" /> : Icon && <Icon />}
+      {children}
+    </Aria.Button>
+  );
+}
+
+interface IconButtonProps extends Omit<ButtonProps, 'children' | 'variant'> {
+  icon: LucideIcon;
+  label: string;
+}
+
+export function IconButton({ icon: Icon, label, small, ...props }: IconButtonProps): ReactNode {
+  return (
+    <Aria.TooltipTrigger delay={500}>
+      <Aria.Button
+        {...props}
+        aria-label={label}
+        className="button icon-only"
+        data-variant="ghost"
+        data-small={small || undefined}
+      >
+        <Icon />
+      </Aria.Button>
+      <Aria.Tooltip className="tooltip" offset={6}>
+        {label}
+      </Aria.Tooltip>
+    </Aria.TooltipTrigger>
+  );
+}
+
+interface MenuProps {
+  /** The button that opens it. */
+  children: ReactNode;
+  items: { label: string; onAction: () => void }[];
+}
+
+export function Menu({ children, items }: MenuProps): ReactNode {
+  return (
+    <Aria.MenuTrigger>
+      {children}
+      <Aria.Popover className="popover" placement="bottom end" offset={4}>
+        <Aria.Menu>
+          {items.map(({ label, onAction }) => (
+            <Aria.MenuItem key={label} className="option" onAction={onAction}>
+              {label}
+            </Aria.MenuItem>
+          ))}
+        </Aria.Menu>
+      </Aria.Popover>
+    </Aria.MenuTrigger>
+  );
+}
