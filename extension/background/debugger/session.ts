@@ -104,11 +104,11 @@ export async function holdDebugger(job: Job, tabId = job.tab.id): Promise<{ send
   };
 }
 
-/** Runs `use` with the debugger of the job's tab. It throws `debugger_unavailable`, naming the cause. */
-export async function withDebugger<Result>(job: Job, use: (send: Send) => Promise<Result>): Promise<Result> {
+/** Runs `work` with the debugger of the job's tab. It throws `debugger_unavailable`, naming the cause. */
+export async function withDebugger<Result>(job: Job, work: (send: Send) => Promise<Result>): Promise<Result> {
   const { send, release } = await holdDebugger(job);
   try {
-    return await use(send);
+    return await work(send);
   } finally {
     release();
   }
