@@ -1,6 +1,13 @@
 import * as icons from 'lucide-react';
 import type { ComponentType } from 'react';
+import { Agents } from './agents/Agents.tsx';
 import { Approvals } from './approvals/Approvals.tsx';
+import { Audit } from './audit/Audit.tsx';
+import { Devices } from './devices/Devices.tsx';
+import { Overview } from './overview/Overview.tsx';
+import { Policy } from './policy/Policy.tsx';
+import { Queue } from './queue/Queue.tsx';
+import { Settings } from './settings/Settings.tsx';
 
 interface Screen {
   id: string;
@@ -13,5 +20,12 @@ interface Screen {
 
 /** In the sidebar's order. The console opens on the first. */
 export const SCREENS: [Screen, ...Screen[]] = [
+  { id: 'overview', label: 'Overview', icon: icons.PanelsTopLeft, group: '', Component: Overview },
   { id: 'approvals', label: 'Approvals', icon: icons.ShieldCheck, group: '', Component: Approvals },
+  { id: 'queue', label: 'Queue', icon: icons.ListChecks, group: '', Component: Queue },
+  { id: 'audit', label: 'Audit log', icon: icons.ScrollText, group: '', Component: Audit },
+  { id: 'agents', label: 'Agents', icon: icons.Bot, group: 'Access', Component: Agents },
+  { id: 'devices', label: 'Devices', icon: icons.MonitorSmartphone, group: 'Access', Component: Devices },
+  { id: 'policy', label: 'Policy', icon: icons.EyeOff, group: 'Access', Component: Policy },
+  { id: 'settings', label: 'Settings', icon: icons.Settings, group: 'System', Component: Settings },
 ];

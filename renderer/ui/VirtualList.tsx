@@ -18,7 +18,7 @@ const ROW_ROLES = { list: 'listitem', listbox: 'option', tree: 'treeitem' } as c
 interface VirtualListProps<Item> {
   label: string;
   /** A `list` has ordinary controls in its rows. In the others, the arrow keys move from row to row. */
-  role?: keyof typeof ROW_ROLES;
+  kind?: keyof typeof ROW_ROLES;
   items: readonly Item[];
   keyOf: (item: Item) => Key;
   rowHeight: number;
@@ -33,7 +33,7 @@ interface VirtualListProps<Item> {
 
 /** Draws only the rows in view, and keeps them still when rows arrive above. */
 export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
-  const { label, role = 'list', items, keyOf, rowHeight, ariaOf, onAction, onKey, onEndReached, children } = props;
+  const { label, kind = 'list', items, keyOf, rowHeight, ariaOf, onAction, onKey, onEndReached, children } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const keys = useMemo(() => items.map(keyOf), [items, keyOf]);
@@ -72,7 +72,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     const item = items[active];
-    if (role === 'list' || item === undefined || event.target !== event.currentTarget) return;
+    if (kind === 'list' || item === undefined || event.target !== event.currentTarget) return;
     const page = Math.floor(event.currentTarget.clientHeight / rowHeight);
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[
       event.key
@@ -88,13 +88,13 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
     }
   }
 
-  const activeInView = role !== 'list' && rows.some(({ index }) => index === active);
+  const activeInView = kind !== 'list' && rows.some(({ index }) => index === active);
   return (
     // oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- its role is a variable
     <div
       ref={scroller}
       className="virtual"
-      role={role}
+      role={kind}
       aria-label={label}
       aria-activedescendant={activeInView ? `${id}-${keys[active]}` : undefined}
       tabIndex={0}
@@ -109,7 +109,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
               key={keys[index]}
               id={`${id}-${keys[index]}`}
               className="virtual-row"
-              role={ROW_ROLES[role]}
+              role={ROW_ROLES[kind]}
               aria-posinset={index + 1}
               aria-setsize={items.length}
               {...ariaOf?.(item)}
