@@ -61,6 +61,7 @@ export async function buildExtension(): Promise<void> {
     ),
     ...(pages.length > 0 ? [buildPages(pages)] : []),
   ]);
+  cpSync(inRoot('build/icons/extension'), `${outDir}/icons`, { recursive: true });
   cpSync(inRoot('extension/manifest.json'), `${outDir}/manifest.json`);
   writeFileSync(`${outDir}/build.json`, JSON.stringify({ stamp }));
 }
