@@ -22,6 +22,7 @@ export function ConnectAgent({ onHoldingToken, onDone }: ConnectAgentProps): Rea
   return (
     <Form onSubmit={submit}>
       <TextField
+        takesFocus
         label="Agent name"
         placeholder="Claude Code"
         hint="You will see this name on approvals and in the log. Each agent gets its own token."
@@ -48,7 +49,7 @@ export function ClientSetup({ credentials, onDone }: { credentials: Credentials;
   return (
     <>
       <Notice tone="warn">The token is shown only now. Whoever has it can act as this agent.</Notice>
-      <Copyable label="token" text={credentials.token} />
+      <Copyable takesFocus label="token" text={credentials.token} />
       <Segmented
         label="MCP client"
         options={CLIENTS.map(({ label }) => ({ value: label, label }))}

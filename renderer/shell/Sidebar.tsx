@@ -33,7 +33,8 @@ export function Sidebar({ current, status }: { current: string; status: HubStatu
           </div>
         ))}
       </div>
-      <div className="sidebar-foot" data-stopped={status.stopped}>
+      {/* The top layer stays usable while a dialog is open. */}
+      <div className="sidebar-foot" data-react-aria-top-layer data-stopped={status.stopped}>
         <div className="inline hint">
           <Dot tone={mood === 'idle' && status.devices.live === 0 ? 'neutral' : MOOD_TONES[mood]} />
           {text}

@@ -19,12 +19,16 @@ interface TextFieldProps extends Labelled, Omit<Aria.TextFieldProps, 'children' 
   error?: string;
   /** Makes it a text area of this height. */
   rows?: number;
+  /** For the first field of a dialog. */
+  takesFocus?: boolean;
 }
 
-export function TextField({ label, hideLabel, placeholder, hint, error, rows, ...props }: TextFieldProps): ReactNode {
+export function TextField(props: TextFieldProps): ReactNode {
+  const { label, hideLabel, placeholder, hint, error, rows, takesFocus, ...rest } = props;
+  const field = { ...rest, autoFocus: takesFocus, isInvalid: error !== undefined };
   const Control = rows ? Aria.TextArea : Aria.Input;
   return (
-    <Aria.TextField {...props} className="field grow" validationBehavior="aria" isInvalid={error !== undefined}>
+    <Aria.TextField {...field} className="field grow" validationBehavior="aria">
       <FieldLabel label={label} hideLabel={hideLabel} />
       <Control className="input" placeholder={placeholder} rows={rows} />
       {hint && (

@@ -24,7 +24,7 @@ export function Feed({ feed: { rows, error, retry }, filtered, children }: FeedP
     </Empty>
   ) : (
     <Empty icon={ScrollText} title="Nothing has happened yet">
-      Everything that an agent asks for appears here as it happens.
+      What agents do appears here as it happens.
     </Empty>
   );
 }

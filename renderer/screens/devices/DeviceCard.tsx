@@ -81,6 +81,7 @@ function Rename({ device, onClose }: { device: DeviceView; onClose: () => void }
     <Dialog title={`Rename ${device.name}`} onClose={onClose}>
       <Form onSubmit={() => update.mutate({ id: device.id, name }, { onSuccess: onClose })}>
         <TextField
+          takesFocus
           label="Device name"
           hint="Agents see it in tab handles, such as laptop/12."
           maxLength={100}

@@ -8,6 +8,12 @@ import { VirtualList } from '../../ui/index.ts';
 
 const idOf = (row: AuditRow): number => row.id;
 
+/** A request that was allowed says nothing more once its result is in. */
+function withoutAnswered(rows: AuditRow[]): AuditRow[] {
+  const answered = new Set(rows.filter(({ kind }) => kind === 'result').map(({ ticket }) => ticket));
+  return rows.filter(({ outcome, ticket }) => outcome !== 'allowed' || !ticket || !answered.has(ticket));
+}
+
 export function LiveLog(): ReactNode {
   const feed = useAuditRows({});
   const [opened, setOpened] = useState<AuditRow>();
@@ -24,7 +30,7 @@ export function LiveLog(): ReactNode {
           <VirtualList
             label="Audit log"
             kind="listbox"
-            items={rows}
+            items={withoutAnswered(rows)}
             keyOf={idOf}
             rowHeight={50}
             onAction={setOpened}

@@ -26,6 +26,7 @@ export function SiteEditor({ category, onClose }: { category: DenyCategoryView; 
       {!enabled && <Notice tone="warn">This category is off, so its sites are open to agents.</Notice>}
       <Form onSubmit={() => add.mutate({ category: id, add: text }, { onSuccess: () => setText('') })}>
         <TextField
+          takesFocus
           label="Sites to hide"
           rows={2}
           placeholder="mybank.com, https://portal.example.org/login"

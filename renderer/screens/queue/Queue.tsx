@@ -1,4 +1,4 @@
-import { ListChecks } from 'lucide-react';
+import { Hand, ListChecks, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
 import type { DeviceView, QueueItem } from '../../../shared/console/views.ts';
@@ -67,7 +67,7 @@ function Item({ item }: { item: QueueItem }): ReactNode {
   const { ticket, state, position, action, agent, tab, progress, createdAt, expiresAt } = item;
   return (
     <>
-      <span className="tile small">{position ?? '·'}</span>
+      <span className="tile small">{position ?? (state === 'running' ? <Play /> : <Hand />)}</span>
       <div className="grow">
         <div className="truncate">{plain(action)}</div>
         <div className="hint truncate">
