@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'vite';
+import { buildPairPage } from './pair-page.ts';
 import { filesMatching, inRoot } from './paths.ts';
 
 const outDir = inRoot('out/extension');
@@ -60,6 +61,7 @@ export async function buildExtension(): Promise<void> {
       buildScript(file, basename(file, '.entry.ts'), stamp),
     ),
     ...(pages.length > 0 ? [buildPages(pages)] : []),
+    buildPairPage(),
   ]);
   cpSync(inRoot('build/icons/extension'), `${outDir}/icons`, { recursive: true });
   cpSync(inRoot('extension/manifest.json'), `${outDir}/manifest.json`);
