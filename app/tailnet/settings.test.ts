@@ -24,7 +24,7 @@ test('a field that is left out keeps its value, and an empty one returns to the 
   expect(applyChoice(custom, { mode: 'embedded', hostname: '', controlUrl: '' })).toEqual(choose({}));
 });
 
-test('any machine name becomes a DNS label or is refused by name', () => {
+test('any machine name becomes a DNS label or is refused by name', async () => {
   const property = fc.property(fc.string({ maxLength: 70 }), (hostname) => {
     let label;
     try {
@@ -34,7 +34,7 @@ test('any machine name becomes a DNS label or is refused by name', () => {
     }
     return label.length <= 63 && /^[a-z0-9-]+$/.test(label) && !/^-|-$/.test(label);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('a whole command pasted as the auth key is refused', () => {
