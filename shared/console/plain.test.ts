@@ -18,12 +18,12 @@ test.each(['שלום עולם', 'می\u200cخواهم', '👩\u200d💻 café', 
   },
 );
 
-test('no direction control survives, and a second pass changes nothing', () => {
+test('no direction control survives, and a second pass changes nothing', async () => {
   const unit = fc.oneof(
     fc.constantFrom(...'\u202a\u202e\u2067\u200f\r\n \0'.split('')),
     fc.string({ unit: 'binary', maxLength: 1 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(plain(text)).not.toMatch(/\p{Bidi_Control}/u);
       expect(plain(plain(text))).toBe(plain(text));
