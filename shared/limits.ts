@@ -7,6 +7,7 @@ export const LIMITS = {
   handshakeFrameBytes: 64 * 1024,
   chunkBytes: MB / 2,
   fileBytes: 256 * MB,
+  filesQuotaBytes: 2048 * MB,
   nesting: 64,
   typedCharacters: 200_000,
   batchSteps: 50,

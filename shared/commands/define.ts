@@ -54,6 +54,8 @@ interface Declaration<Input extends z.ZodObject, Output extends z.ZodType> {
   shows?(input: z.output<Input>): { label: string; value: string }[];
   /** It skips its tab's queue, because it releases or watches the command in front. */
   overtakes?: true;
+  /** A read that moves something, as scrolling does. It needs the tab's lease and is never repeated. */
+  disturbs?: true;
 }
 
 /**
@@ -75,4 +77,14 @@ export function defineCommand<Input extends z.ZodObject, Output extends z.ZodTyp
   command: Command<Input, Output> & { runs: Runs },
 ): Command<Input, Output> & { runs: Runs } {
   return command;
+}
+
+/** Whether running it twice would differ from running it once. */
+export function isAction(command: Command): boolean {
+  return command.effect !== 'read' || command.disturbs === true;
+}
+
+/** The person may close or show any tab from the console, as no page content comes back. */
+export function onlyArrangesTabs(command: Command): boolean {
+  return command.capability === 'tabs' && command.returns === 'status';
 }

@@ -19,3 +19,6 @@ export const linkRequests = {
   /** A chunk, in base64, of one of the files that a running command uploads. */
   file_read: operation<{ data: string }>()(z.strictObject({ command, index: z.int().min(0), offset: z.int().min(0) })),
 };
+
+export const DEVICE_REQUESTS = { ...linkRequests };
+export type DeviceRequests = typeof DEVICE_REQUESTS;

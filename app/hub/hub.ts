@@ -1,0 +1,75 @@
+import { keepDevicesInformed } from './devices/rules.ts';
+import { answerDeviceRequests, linkRequestHandlers } from './devices/requests.ts';
+import { DeviceSockets } from './devices/sockets.ts';
+import { HubJobs } from './dispatch/hub-jobs.ts';
+import { batchHandlers } from './handlers/batch.ts';
+import { listingHandlers } from './handlers/listing.ts';
+import { sessionHandlers } from './handlers/session.ts';
+import { serveInstallPages } from './install/routes.ts';
+import { coreOperationHandlers } from './operations.ts';
+import { connectQueue, startUpkeep } from './reactions.ts';
+import { createServices, type HubOptions, type Services } from './services.ts';
+import { databasePath, lockHome, openDatabase } from './store/database.ts';
+import { MIGRATIONS } from './store/migrations.ts';
+import { Store } from './store/store.ts';
+
+export interface Hub extends Services, AsyncDisposable {
+  /** The console's operations, as far as the hub serves them. */
+  operations: ReturnType<typeof coreOperationHandlers>;
+}
+
+/** Opens the data folder and listens, once `addRoutes` has had its turn. A start that fails half way unwinds. */
+export async function startHub(
+  options: HubOptions,
+  port: number,
+  addRoutes: (services: Services) => void,
+): Promise<Hub> {
+  await using cleanup = new AsyncDisposableStack();
+  cleanup.defer(lockHome(options.home));
+  const store = new Store(openDatabase(databasePath(options.home), MIGRATIONS));
+  cleanup.defer(() => store.close());
+  const services = createServices(options, store);
+  const { listener, addresses, extension, identity, devices, changes } = services;
+  cleanup.defer(() => changes.close());
+
+  const jobs = new HubJobs({
+    ...services,
+    handlers: {
+      ...listingHandlers(services),
+      ...sessionHandlers(services),
+      ...batchHandlers,
+    },
+  });
+  answerDeviceRequests(services, {
+    ...linkRequestHandlers(services),
+  });
+  const operations = {
+    ...coreOperationHandlers(services),
+  };
+  connectQueue(services);
+  keepDevicesInformed(services);
+  serveInstallPages(services);
+  addRoutes(services);
+
+  const sockets = new DeviceSockets(services);
+  listener.onUpgrade = (...connection) => sockets.upgrade(...connection);
+  await listener.listen(port);
+  cleanup.defer(() => {
+    jobs.suspend();
+    listener.close();
+    sockets.close();
+    for (const device of devices.list()) {
+      if (device.link) services.connections.detach(device, device.link);
+      device.mirror.save();
+    }
+  });
+
+  const stampExtension = (): void => extension.write({ key: identity.publicKey, addresses: addresses.all });
+  stampExtension();
+  addresses.on('change', stampExtension);
+  services.queue.restore();
+  cleanup.defer(startUpkeep(services));
+
+  const started = cleanup.move();
+  return { ...services, operations, [Symbol.asyncDispose]: () => started.disposeAsync() };
+}

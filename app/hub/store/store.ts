@@ -1,0 +1,99 @@
+import type Database from 'better-sqlite3';
+import { storageFailure } from './database.ts';
+
+const RETRY_MS = 1000;
+
+interface Batch {
+  writes: (() => void)[];
+  done: PromiseWithResolvers<void>;
+}
+
+/** The hub's database, with cached statements and one durable commit for all writes of an event-loop turn. */
+export class Store {
+  readonly db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+  readonly #runAll: (writes: (() => void)[]) => void;
+  #batch: Batch | undefined;
+
+  constructor(db: Database.Database) {
+    this.db = db;
+    this.#runAll = db.transaction((writes: (() => void)[]) => {
+      for (const write of writes) write();
+    });
+  }
+
+  run(sql: string, ...values: unknown[]): Database.RunResult {
+    return this.#prepare(sql).run(...values);
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  read<Value>(key: string): Value | undefined {
+    const row = this.get<{ value: string }>('SELECT value FROM settings WHERE key = ?', key);
+    return row && (JSON.parse(row.value) as Value);
+  }
+
+  write(key: string, value: unknown): void {
+    this.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value));
+  }
+
+  /** Commits at once. Change memory only after it returns, so that a full disk leaves the two in step. */
+  commitNow(write: () => void): void {
+    this.#flush();
+    try {
+      this.#runAll([write]);
+    } catch (error) {
+      throw storageFailure(error, this.db.name);
+    }
+  }
+
+  /** Runs `write` at the end of this turn, and resolves once it is on disk. */
+  commit(write: () => void): Promise<void> {
+    if (!this.#batch) {
+      this.#batch = { writes: [], done: Promise.withResolvers() };
+      setImmediate(() => this.#flush());
+    }
+    this.#batch.writes.push(write);
+    return this.#batch.done.promise;
+  }
+
+  /** For records of what has already happened: tries until the disk takes them. Resolves after the first try. */
+  async commitEventually(write: () => void, onCommitted?: () => void): Promise<void> {
+    try {
+      await this.commit(write);
+    } catch {
+      if (this.db.open) setTimeout(() => void this.commitEventually(write, onCommitted), RETRY_MS).unref();
+      return;
+    }
+    onCommitted?.();
+  }
+
+  close(): void {
+    this.#flush();
+    this.db.close();
+  }
+
+  #flush(): void {
+    const batch = this.#batch;
+    if (!batch) return;
+    this.#batch = undefined;
+    try {
+      this.#runAll(batch.writes);
+      batch.done.resolve();
+    } catch (error) {
+      batch.done.reject(storageFailure(error, this.db.name));
+    }
+  }
+
+  #prepare(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.db.prepare(sql)));
+    return statement;
+  }
+}
