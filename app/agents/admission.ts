@@ -1,0 +1,68 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { TailnetPeer } from '../../shared/console/views.ts';
+import { Failure } from '../../shared/failure.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Caller } from '../hub/dispatch/caller.ts';
+import type { Services } from '../hub/services.ts';
+import { SESSION_HEADER } from './wire.ts';
+
+export class HttpFailure extends Failure {
+  readonly status: number;
+
+  constructor(status: number, code: string, message: string) {
+    super(code, message);
+    this.status = status;
+  }
+}
+
+/** Identifies the agent by its token, and ties its call to this HTTP exchange. */
+export function admit(
+  { agents }: Services,
+  request: IncomingMessage,
+  response: ServerResponse,
+  peer?: TailnetPeer,
+): Caller {
+  const token = /^Bearer +(\S+)\s*$/i.exec(request.headers.authorization ?? '')?.[1];
+  const agent = token === undefined ? undefined : agents.authenticate(token);
+  if (!agent) {
+    response.setHeader('www-authenticate', 'Bearer realm="pillion"');
+    const cause = token === undefined ? 'Send "Authorization: Bearer TOKEN".' : 'The hub does not know this token.';
+    throw new HttpFailure(401, 'bad_token', `${cause} Get one from the console, or with "pillion agent add NAME".`);
+  }
+  if (peer && !agent.scope.remote) {
+    throw new HttpFailure(
+      403,
+      'not_remote',
+      'This agent may not call over the tailnet. The person can allow it in its scope.',
+    );
+  }
+  const gone = new AbortController();
+  response.once('close', () => response.writableFinished || gone.abort());
+  return {
+    agent,
+    session: String(request.headers[SESSION_HEADER] ?? '').slice(0, 100),
+    signal: gone.signal,
+    onDelivered: (mark) => void response.once('finish', mark),
+  };
+}
+
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  // What passes the limit is read and dropped, as a client that is still sending would not hear the refusal.
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) <= LIMITS.mcpRequestBytes) chunks.push(chunk);
+  }
+  if (size > LIMITS.mcpRequestBytes) {
+    throw new HttpFailure(
+      413,
+      'too_large',
+      `A request may have ${LIMITS.mcpRequestBytes / 1024 / 1024} MB. Pass large data as a file.`,
+    );
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw new HttpFailure(400, 'bad_json', 'The request body is not JSON. Send one JSON-RPC message.');
+  }
+}

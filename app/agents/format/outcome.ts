@@ -1,0 +1,122 @@
+import type { CommandName, OutputOf } from '../../../shared/commands/catalogue.ts';
+import type { BatchStep, Done, Outcome, Pending } from '../../../shared/commands/outcome.ts';
+import { roughly } from '../../../shared/duration.ts';
+import { formatDevices, formatTabs } from './listings.ts';
+import {
+  effectLine,
+  formatAction,
+  formatArrival,
+  formatPageText,
+  formatPicture,
+  untrusted,
+  type Formatted,
+} from './parts.ts';
+
+export type Formatters<Names extends PropertyKey = CommandName> = {
+  [Name in Names & CommandName]: (output: OutputOf<Name>) => Formatted;
+};
+
+/** Within a batch, what an early step showed is mostly outdated by the later ones. */
+const MAX_EARLIER_CHANGES = 400;
+
+const plainText = ({ text }: { text: string }): Formatted => ({ lines: [text] });
+const asJson = (output: unknown): Formatted => ({ lines: untrusted(JSON.stringify(output)) });
+
+const FORMATTERS: Formatters = {
+  browser_devices: formatDevices,
+  browser_tabs: formatTabs,
+  browser_batch: formatBatch,
+  browser_poll: (outcome) => formatOutcome(outcome as Outcome),
+  browser_ask_user: plainText,
+  browser_narrow_scope: plainText,
+  site_visits: asJson,
+
+  browser_tab_open: formatArrival,
+  browser_tab_close: () => ({ heading: 'closed', lines: [] }),
+  browser_tab_activate: () => ({ heading: 'is now in front', lines: [] }),
+  browser_navigate: formatArrival,
+
+  browser_snapshot: formatPageText,
+  browser_read: formatPageText,
+  browser_find: formatPageText,
+  browser_selection: formatPageText,
+  browser_wait_for: formatPageText,
+  browser_take_screenshot: formatPicture,
+
+  browser_click: formatAction,
+  browser_hover: formatAction,
+  browser_type: formatAction,
+  browser_fill_form: formatAction,
+  browser_select_option: formatAction,
+  browser_press_key: formatAction,
+  browser_drag: formatAction,
+  browser_scroll: formatAction,
+  browser_handle_dialog: formatAction,
+  browser_file_upload: formatAction,
+  browser_evaluate: formatAction,
+  browser_console_messages: formatPageText,
+  browser_network_requests: formatPageText,
+};
+
+function formatPending({ ticket, state, reason, position, progress, offline, expiresAt }: Pending): Formatted {
+  const lines = [reason, position && `Position ${position}.`];
+  if (offline) {
+    const { device, tier, lastSeenAt, backInMs } = offline;
+    const estimate =
+      backInMs === undefined ? 'there is no estimate of its return' : `it is usually back in ${roughly(backInMs)}`;
+    lines.push(`${device} is ${tier}, last seen ${roughly(Date.now() - lastSeenAt)} ago; ${estimate}.`);
+  }
+  if (progress) lines.push(`Progress: ${progress.progress}${progress.total ? ` of ${progress.total}` : ''}.`);
+  if (state !== 'running') lines.push(`Expires in ${roughly(expiresAt - Date.now())}.`);
+  lines.push('Do not repeat the call: get its result with browser_poll.');
+  return { heading: `${state} ${ticket}`, lines: [lines.filter(Boolean).join(' ')] };
+}
+
+function formatDone({ tool, output, late = [] }: Done): Formatted {
+  const formatted = (FORMATTERS[tool] as (output: unknown) => Formatted)(output);
+  return { ...formatted, lines: [...late.map((effect) => `earlier: ${effectLine(effect)}`), ...formatted.lines] };
+}
+
+/** An action that later steps follow keeps its effects, and only a short report of changes. */
+function abridged(outcome: Outcome): Outcome {
+  if (
+    outcome.status !== 'done' ||
+    ![formatAction, formatArrival].includes(FORMATTERS[outcome.tool] as typeof formatAction)
+  )
+    return outcome;
+  const report = outcome.output as OutputOf<'browser_click'>;
+  if (
+    outcome.tool === 'browser_evaluate' ||
+    outcome.tool === 'browser_scroll' ||
+    report.text.length <= MAX_EARLIER_CHANGES
+  )
+    return outcome;
+  const text = `${report.text.slice(0, Math.max(0, report.text.lastIndexOf('\n', MAX_EARLIER_CHANGES)))}\n…`.trim();
+  return { ...outcome, output: { ...report, text, cursor: undefined } };
+}
+
+function formatBatch({ total, steps }: OutputOf<'browser_batch'>): Formatted {
+  const outcomes = (steps as BatchStep[]).map(({ outcome }) => outcome);
+  const lastDone = outcomes.findLastIndex(({ status }) => status === 'done');
+  const parts = outcomes.map((outcome, index) => formatOutcome(index < lastDone ? abridged(outcome) : outcome));
+  const done = outcomes.filter(({ status }) => status === 'done').length;
+  const last = outcomes.at(-1);
+  const lines = parts.map(
+    ({ heading, lines: own }, index) => `${index + 1}. ${[heading, ...own].filter(Boolean).join('\n')}`,
+  );
+  const rest = outcomes.length < total ? `; steps from ${outcomes.length + 1} on did not run` : '';
+  const stoppedBy = last?.status === 'failed' ? `${last.code}: ` : '';
+  return {
+    heading: `${stoppedBy}${done} of ${total} steps done${rest}`,
+    lines,
+    images: parts.flatMap(({ images }) => images ?? []),
+    files: parts.flatMap(({ files }) => files ?? []),
+    isError: last?.status === 'failed',
+  };
+}
+
+export function formatOutcome(outcome: Outcome): Formatted {
+  if (outcome.status === 'failed') return { heading: `${outcome.code}: ${outcome.message}`, lines: [], isError: true };
+  const formatted = outcome.status === 'pending' ? formatPending(outcome) : formatDone(outcome);
+  return { ...formatted, lines: [...(outcome.notes ?? []), ...formatted.lines] };
+}

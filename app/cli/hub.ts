@@ -1,0 +1,22 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { startPillion } from '../start.ts';
+import { attendInTerminal } from './terminal.ts';
+
+export async function runHub(): Promise<void> {
+  const hasTerminal = process.stdin.isTTY && process.stdout.isTTY;
+  const ended = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+  // Every chunk of the bundle sits in out/cli.
+  const pillion = await startPillion({
+    packageRoot: join(import.meta.dirname, '../..'),
+    attendant: hasTerminal ? 'terminal' : 'none',
+  });
+  const { mcpUrl, home, stopped } = await pillion.call('status', {});
+  console.log(`Pillion is ready at ${mcpUrl}, with its data in ${home}.`);
+  console.log('From another terminal, "pillion pair" pairs a browser and "pillion agent add NAME" connects an agent.');
+  if (stopped) console.log('All agents are stopped. "pillion resume" lets them work again.');
+  if (hasTerminal) attendInTerminal(pillion);
+  await ended;
+  await pillion.close();
+  process.exit();
+}

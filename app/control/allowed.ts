@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import type { OperationName, Operations } from '../../shared/console/operations.ts';
+import { Failure } from '../../shared/failure.ts';
+import type { Services } from '../hub/services.ts';
+
+type Allowed = {
+  [Name in OperationName]?: (input: z.output<Operations[Name]['input']>, services: Services) => string | undefined;
+};
+
+const free = (): undefined => undefined;
+
+/**
+ * The operations that the CLI may reach. Coding agents have shells, so one that widens anything returns the words
+ * with which a person is asked first. Nothing that approves, or lets a device approve, belongs here.
+ */
+export const CLI_OPERATIONS: Allowed = {
+  status: free,
+  stop: free,
+  agents_list: free,
+  devices_list: free,
+  resume: () => 'Let all agents work again',
+  pairing_start: () => 'Make a link that pairs a new browser',
+  agent_add: ({ name }, { agents }) => `Add the agent "${agents.checkNewName(name)}", with access to your browsers`,
+  agent_renew_token: ({ id }, { agents }) => `Make a new token for the agent "${agents.find(id)?.name}"`,
+  agent_remove: ({ id }, { agents }) => `Remove the agent "${agents.find(id)?.name}"`,
+  agent_set_scope: ({ id, scope }, { agents }) =>
+    `Set the scope of "${agents.find(id)?.name}" to ${JSON.stringify(scope)}`,
+  device_revoke: ({ id }, { devices }) => `Revoke the device "${devices.require(id).name}"`,
+  device_update: ({ id, name, mayApprove, noBanner }, { devices }) => {
+    if (name === undefined || mayApprove !== undefined || noBanner !== undefined) {
+      throw new Failure('not_allowed', "The CLI can only rename a device. Use the console, or the hub's own terminal.");
+    }
+    return `Rename the device "${devices.require(id).name}" to ${JSON.stringify(name)}`;
+  },
+  denylist_update: ({ category, enabled, remove }) => {
+    const widening = [enabled === false && `every site of "${category}"`, remove && JSON.stringify(remove)].filter(
+      Boolean,
+    );
+    return widening.length > 0 ? `Let agents use ${widening.join(' and ')}` : undefined;
+  },
+};
