@@ -27,7 +27,7 @@ async function buildScript(entry: string, name: string, stamp: string): Promise<
     build: {
       outDir,
       emptyOutDir: false,
-      target: 'chrome132',
+      target: 'chrome140',
       lib: { entry, formats: ['iife'], name: 'pillion', fileName: () => `${name}.js` },
     },
   });
@@ -42,7 +42,7 @@ async function buildPages(pages: string[]): Promise<void> {
     build: {
       outDir,
       emptyOutDir: false,
-      target: 'chrome132',
+      target: 'chrome140',
       modulePreload: false,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: { input: pages },

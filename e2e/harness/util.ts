@@ -1,0 +1,24 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const ROOT = join(import.meta.dirname, '../..');
+
+export function scratchFolder(purpose: string): string {
+  return mkdtempSync(join(tmpdir(), `pillion-${purpose}-`));
+}
+
+/** Polls until `check` gives something truthy. An error counts as "not yet". */
+export async function until<Value>(what: string, check: () => Value | Promise<Value>, timeoutMs = 60_000) {
+  const deadline = Date.now() + timeoutMs;
+  for (let lastError: unknown; ; await sleep(25)) {
+    try {
+      const value = await check();
+      if (value) return value;
+    } catch (error) {
+      lastError = error;
+    }
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}`, { cause: lastError });
+  }
+}
