@@ -34,8 +34,9 @@ export function addressProblem(url: string, hubAddresses: string[]): 'scheme' | 
   const isHub = (address: string): boolean => {
     if (!address.endsWith(`:${port}`)) return false;
     const hubHost = hostOf(`http://${address}`);
+    if (LOOPBACK.test(host)) return true;
     // MagicDNS also answers to the first label of a tailnet name.
-    return LOOPBACK.test(host) || host === hubHost || (hubHost.endsWith('.ts.net') && hubHost.split('.')[0] === host);
+    return host === hubHost || (hubHost.endsWith('.ts.net') && hubHost.split('.')[0] === host);
   };
   return hubAddresses.some(isHub) ? 'hub' : undefined;
 }

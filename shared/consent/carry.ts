@@ -59,7 +59,7 @@ export class ReadingMemory {
   }
 
   #readElsewhere(site: string, text: string): boolean {
-    const plain = percentDecoded(text);
+    const plain = percentDecoded(percentDecoded(text));
     const hidden = decodings(plain);
     const sent = marksOf([plain, ...hidden].join('\n'), 1);
     if (sent.size === 0 && hidden.length === 0) return false;

@@ -1,112 +1,118 @@
 import type { Category } from '../categories.ts';
 import type { ActionFacts } from '../facts.ts';
-import { dialogRisk, formRisk, isCookieNotice, isSearch, pageRisk, riskOfUrl } from './context.ts';
+import { dialogRisk, formRisk, isCookieNotice, isSearch, pageRisk, writes } from './context.ts';
 import { fold, foldMarkup } from './fold.ts';
-import { isProse, PRICE, readLabel, type Label } from './label.ts';
+import { isProse, namesItsPrice, pricesIn, readLabel, type Label } from './label.ts';
 import { riskIn, RISKS, words, type Risk } from './lexicon.ts';
+import { isPlainLink, judgeLink } from './link.ts';
 import { CLEAR, leading, risky, UNKNOWN, type Finding, type Verdict } from './verdict.ts';
 
 /** Activating these moves about the page, whatever they are called. */
 const MOVES = /^(?:tab|treeitem|textbox|searchbox|combobox|spinbutton|heading|columnheader|rowheader)$/;
 const COMMANDS = /^(?:button|menuitem)$/;
+/** Not a class behind a variant's colon, which some libraries put on every button. */
+const DANGER_STYLE = /(?:^|\s)[\w-]*(?:danger|destructive)/i;
+const NAMELESS_POST: Verdict = {
+  level: 'unknown',
+  gate: { category: 'unknown', reason: 'The control has no name, and it submits a form.' },
+};
 
 /** Judges a click, or whatever stands for one. */
 export function judgeActivation(facts: ActionFacts, flow: Category[]): Verdict {
   const { control } = facts;
-  if (control.editable || MOVES.test(control.role)) return CLEAR;
+  if (!control.submits && (control.editable || MOVES.test(control.role))) return CLEAR;
   const label = readLabel(control.name);
-  if (control.method && control.method.toLowerCase() !== 'get') {
-    if (control.method.toLowerCase() === 'delete' && label.kind !== 'looks')
-      return risky({ risk: 'delete', evidence: 'link' });
-    return judgeButton(
-      {
-        ...facts,
-        control: { ...control, submits: true },
-        form: { method: 'post', action: control.href, kinds: [], values: [] },
-      },
-      label,
-      flow,
-    );
+  const method = control.method?.toLowerCase() ?? 'get';
+  if (method === 'delete' && label.kind !== 'looks') return risky({ risk: 'delete', evidence: 'link' });
+  if (method !== 'get') {
+    const form = { method: 'post', action: control.href, kinds: [], values: [] };
+    return judgeButton({ ...facts, control: { ...control, submits: true }, form }, label, flow);
   }
   if (isPlainLink(facts)) return judgeLink(facts, label);
   if (!COMMANDS.test(control.role) && !control.submits && isProse(control.name)) return UNKNOWN;
   return judgeButton(facts, label, flow);
 }
 
-function isPlainLink({ control: { href }, url, dialog, control }: ActionFacts): boolean {
-  if (!href || /^javascript:/i.test(href) || /#!?$/.test(href)) return false;
-  const staysOnPage = href.startsWith('#') || href.split('#')[0] === url.split('#')[0];
-  const looksLikeButton = control.role !== 'link' || /\b(?:btn|button)\b/i.test(control.hints ?? '');
-  return !(looksLikeButton && (staysOnPage || dialog));
-}
-
-/** A link only fetches a page, unless it addresses one record and both its name and its address speak of acting. */
-function judgeLink({ control }: ActionFacts, label: Label): Verdict {
-  const href = (control.href ?? '').replace(/#.*/, '');
-  const named = 'risk' in label && !isProse(control.name) ? label.risk : undefined;
-  const addressed = riskOfUrl(href);
-  const hasNonce = /[?&][\w-]*(?:nonce|token|csrf|sesskey|auth)\w*=/i.test(href);
-  const namesRecord = hasNonce || /\/\d+(?:[/?]|$)|\/[\da-f-]{16,}|\?\w+=/.test(href);
-  const risk = label.kind === 'commits' ? named : label.kind === 'unnamed' ? addressed : undefined;
-  const actsAtOnce = hasNonce || (addressed !== undefined && (risk === 'delete' || risk === 'permission'));
-  return risk && namesRecord && actsAtOnce ? risky({ risk, evidence: 'link' }) : leading(named);
-}
-
 function judgeButton(facts: ActionFacts, label: Label, flow: Category[]): Verdict {
   const { control, form } = facts;
+  if (
+    control.submits &&
+    form?.kinds.includes('payment') &&
+    label.kind !== 'commits' &&
+    !words.trivial.test(fold(control.name))
+  ) {
+    return risky({ risk: 'purchase', evidence: 'form' });
+  }
   if (label.kind === 'looks') return CLEAR;
+  if (label.kind === 'till') return leading('purchase');
   if (label.kind === 'commits') return judgeCommit(facts, { risk: label.risk, evidence: 'name' });
   if (control.opens && !control.submits) return label.kind === 'leads' ? leading(label.risk) : CLEAR;
+  if (control.role === 'button' && namesItsPrice(control.name)) return risky({ risk: 'purchase', evidence: 'name' });
   if (label.kind === 'leads') return judgeLead(facts, label.risk);
   const hinted = label.kind === 'unnamed' ? riskIn.markup(foldMarkup(control.hints ?? '')) : undefined;
   if (hinted) return judgeCommit(facts, { risk: hinted, evidence: 'icon' });
   if (isSearch(facts)) return CLEAR;
   const inherited = inheritedRisk(facts, label, flow);
   if (inherited) return risky(inherited);
-  if (label.kind !== 'unnamed' || !control.submits || form?.method !== 'post') return UNKNOWN;
-  return { level: 'unknown', gate: { category: 'unknown', reason: 'The control has no name, and it submits a form.' } };
+  return label.kind === 'unnamed' && control.submits && writes(facts) ? NAMELESS_POST : UNKNOWN;
 }
 
 function judgeCommit(facts: ActionFacts, finding: Finding): Verdict {
-  const { control, form, heading, dialog } = facts;
-  if (control.opens && !control.submits && (isProse(control.name) || finding.risk === 'send'))
-    return leading(finding.risk);
-  if (
-    finding.risk === 'delete' &&
-    words.basket.test(foldMarkup(`${dialog?.title ?? heading ?? ''} ${control.hints ?? ''}`))
-  )
-    return CLEAR;
+  const { control, form, heading = '', dialog } = facts;
+  const { risk } = finding;
+  if (control.opens && !control.submits && (isProse(control.name) || risk === 'send')) return leading(risk);
+  if (risk === 'delete' && removesFromBasket(facts, dialog?.title ?? heading)) return CLEAR;
   // A grant to send must never cover a payment.
-  const pays = form?.kinds.includes('payment') || (finding.risk === 'send' && PRICE.test(control.name));
-  return risky(pays && finding.risk !== 'delete' ? { ...finding, risk: 'purchase' } : finding);
+  const pays = form?.kinds.includes('payment') || pricesIn(control.name) > 0;
+  return risky(pays && risk !== 'delete' ? { ...finding, risk: 'purchase' } : finding);
+}
+
+/** "Remove" in a basket or on a filter's chip loses nothing. "Delete account" is no safer for standing near one. */
+function removesFromBasket({ control }: ActionFacts, title: string): boolean {
+  const name = fold(control.name);
+  if (!words.removes.test(name) && name.includes(' ')) return false;
+  return words.basket.test(foldMarkup(`${title} ${control.hints ?? ''}`));
 }
 
 /** "Reply" opens a box, and the same word under the filled box sends it. */
 function judgeLead(facts: ActionFacts, risk: Risk): Verdict {
-  const { control, form, dialog } = facts;
-  if (PRICE.test(control.name) || form?.kinds.includes('payment')) return risky({ risk: 'purchase', evidence: 'name' });
-  const filled = form !== undefined && form.values.length > 0 && !isSearch(facts);
-  const commits =
-    risk === 'purchase'
-      ? (dialogRisk(facts) ?? pageRisk(facts))?.risk === 'purchase'
-      : filled || (control.submits && form?.method === 'post') || (dialog && dialogRisk(facts));
+  const { control, form, dialog, around } = facts;
+  const posts = control.submits === true && writes(facts);
+  const pays =
+    form?.kinds.includes('payment') ||
+    (posts && pricesIn(around) > 0 && (risk !== 'send' || !form?.kinds.includes('message')));
+  if (pays) return risky({ risk: 'purchase', evidence: 'form' });
+  const ofDialog = dialogRisk(facts);
+  if (ofDialog) return risky(ofDialog.risk === 'purchase' ? ofDialog : { risk, evidence: 'name' });
+  const isFilled = holdsInputFor(facts, risk);
+  const isStated = risk !== 'send' && risk !== 'account' && !dialog && riskIn.about(fold(around ?? ''), [risk]);
+  const commits = posts || isFilled || isStated;
   return commits ? risky({ risk, evidence: 'name' }) : leading(risk);
+}
+
+function holdsInputFor(facts: ActionFacts, risk: Risk): boolean {
+  const { control, form } = facts;
+  if (!form || form.values.length === 0 || isSearch(facts)) return false;
+  // Dates in a form that only asks for a page lead to a list of rooms.
+  if (risk === 'purchase' && form.method === 'get' && control.submits) return pricesIn(facts.around) > 0;
+  return control.submits === true || form.submitName === control.name || form.kinds.includes('message');
 }
 
 /** A bland step takes on the risk of the dialog, form, page or flow that it ends. */
 function inheritedRisk(facts: ActionFacts, { kind }: Label, flow: Category[]): Finding | undefined {
-  const { control, form, dialog } = facts;
+  const { control, form, dialog, heading = '' } = facts;
   const isBland = kind === 'confirms' || kind === 'saves' || kind === 'advances';
-  const submits = control.submits === true;
-  if (!isBland && !submits && !(dialog && kind === 'other' && control.role === 'button')) return undefined;
-  const ofForm = isBland || submits ? formRisk(facts, kind === 'saves') : undefined;
+  const endsForm = isBland || control.submits === true;
+  if (!endsForm && !(dialog && kind === 'other' && control.role === 'button')) return undefined;
+  if (!writes(facts) && words.search.test(fold(dialog?.title ?? heading))) return undefined;
+  const ofForm = endsForm ? formRisk(facts, kind === 'saves') : undefined;
   if (ofForm?.risk === 'purchase') return ofForm;
   if (!ofForm && isCookieNotice(facts)) return undefined;
-  const found = dialogRisk(facts) ?? ofForm ?? (isBland || submits ? pageRisk(facts) : undefined);
-  if (found || !isBland) return found;
+  const confirms = kind === 'confirms' || (kind === 'other' && control.submits === true && writes(facts));
+  const found = dialogRisk(facts) ?? ofForm ?? (endsForm ? pageRisk(facts, confirms) : undefined);
+  if (found) return found;
+  if (dialog && DANGER_STYLE.test(control.hints ?? '')) return { risk: 'delete', evidence: 'icon' };
   const earlier = RISKS.find((risk) => flow.includes(risk));
-  const endsSomething = kind === 'confirms' || form !== undefined || dialog !== undefined;
-  return earlier && endsSomething && !words.trivial.test(fold(control.name))
-    ? { risk: earlier, evidence: 'flow' }
-    : undefined;
+  const endsFlow = confirms || (isBland && (form !== undefined || dialog !== undefined));
+  return earlier && endsFlow ? { risk: earlier, evidence: 'flow' } : undefined;
 }

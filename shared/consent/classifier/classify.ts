@@ -4,13 +4,14 @@ import { judgeActivation } from './activation.ts';
 import { judgeChoice, judgeDrop } from './choice.ts';
 import { dialogRisk, isSearch } from './context.ts';
 import { fold } from './fold.ts';
+import { readLabel } from './label.ts';
 import { LEXICON_DIGEST, RISKS, words } from './lexicon.ts';
 import { CLEAR, risky, UNKNOWN, type Verdict } from './verdict.ts';
 
 export type { Verdict };
 
 /** Raise the number whenever this folder's code would decide differently. The digest follows the data by itself. */
-export const CLASSIFIER_REVISION = `1.${LEXICON_DIGEST}`;
+export const CLASSIFIER_REVISION = `2.${LEXICON_DIGEST}`;
 
 const CHOICES = /^(?:checkbox|radio|switch|option|menuitemcheckbox|menuitemradio)$/;
 const UNSAVED: Verdict = {
@@ -58,10 +59,17 @@ function judgeDialog(facts: ActionFacts, flow: Category[]): Verdict {
 /** Enter in a field presses its form's button, or sends a chat message. */
 function judgeEnter(facts: ActionFacts, flow: Category[]): Verdict {
   if (isSearch(facts)) return CLEAR;
-  const control = { role: 'button', name: facts.form?.submitName ?? '', submits: true };
+  const control = { role: 'button', name: buttonBehindEnter(facts), submits: true };
   const verdict = judgeActivation({ ...facts, control }, flow);
   const isVague = !verdict.gate || verdict.gate.category === 'unknown';
   return isVague && words.composer.test(fold(facts.control.name)) ? risky({ risk: 'send', evidence: 'key' }) : verdict;
+}
+
+/** Outside a form or dialog the button is a guess, and Enter in a list's "new item" field presses no "Delete". */
+function buttonBehindEnter({ form, dialog }: ActionFacts): string {
+  const name = form?.submitName ?? '';
+  const label = readLabel(name);
+  return !form?.method && !dialog && 'risk' in label && label.risk === 'delete' ? '' : name;
 }
 
 function judgeKey(facts: ActionFacts, flow: Category[]): Verdict {

@@ -1,16 +1,14 @@
 import type { ActionFacts } from '../facts.ts';
 import { fold, foldMarkup } from './fold.ts';
-import { PRICE } from './label.ts';
-import { riskIn, RISKS, words, type Risk } from './lexicon.ts';
+import { pricesIn, readLabel } from './label.ts';
+import { riskIn, words, type Risk } from './lexicon.ts';
 import type { Finding } from './verdict.ts';
 
-/** A consent screen lists permissions and what the app may send or delete, so it is recognised first. */
-const OAUTH_FIRST = ['oauth', ...RISKS.filter((risk) => risk !== 'oauth')] as const;
-
 /** The risk that a title or a question speaks of. */
-export function riskOfText(text: string | undefined): Risk | undefined {
-  const folded = fold(text ?? '').replace(words.nouns, '_');
+function riskOfText(text: string): Risk | undefined {
+  const folded = fold(text).replace(words.nouns, '_');
   return (
+    // A consent screen also lists what the app may send or delete.
     riskIn.about(folded, ['oauth']) ??
     riskIn.commits(folded) ??
     riskIn.about(folded) ??
@@ -26,47 +24,83 @@ export function riskOfUrl(url: string | undefined): Risk | undefined {
   return riskIn.markup(foldMarkup([parsed.pathname.replace(/\.\w+$/, ''), ...action].join(' ')));
 }
 
-export function isCookieNotice({ dialog, heading, around, control }: ActionFacts): boolean {
-  const text = dialog ? `${dialog.title} ${dialog.text}` : `${heading ?? ''} ${around ?? ''}`;
+/** Whether a field's label or value sets what somebody may do. */
+export function setsAccess(label: string, value: string): boolean {
+  return [label, value].map(fold).some((text) => words.roles.test(text) || riskIn.about(text, ['permission']));
+}
+
+export function isCookieNotice({ dialog, heading = '', around = '', control }: ActionFacts): boolean {
+  const text = dialog ? `${dialog.title} ${dialog.text}` : `${heading} ${around}`;
+  if (!words.cookies.test(fold(`${control.name} ${text.slice(0, 600)}`))) return false;
+  // A shop may sell cookies, and a consent screen may link to its cookie policy.
   return (
-    words.cookies.test(fold(`${control.name} ${text.slice(0, 600)}`)) && !riskIn.commits(fold(dialog?.title ?? ''))
+    pricesIn(text) === 0 && !riskIn.commits(fold(dialog?.title ?? heading)) && !riskIn.about(fold(text), ['oauth'])
   );
 }
 
-export function isSearch({ control, form }: ActionFacts): boolean {
+/** Whether the form is sent with a method that changes things. */
+export function writes({ form }: ActionFacts): boolean {
+  return form?.method !== undefined && form.method !== 'get' && form.method !== 'dialog';
+}
+
+export function isSearch(facts: ActionFacts): boolean {
+  const { control, form } = facts;
   if (control.role === 'searchbox' || (control.editable && words.search.test(fold(control.name)))) return true;
-  return form !== undefined && form.kinds.length > 0 && form.kinds.every((kind) => kind === 'search');
+  return !writes(facts) && form?.kinds.length === 1 && form.kinds[0] === 'search';
 }
 
 export function dialogRisk({ dialog }: ActionFacts): Finding | undefined {
-  const risk = dialog && (riskOfText(dialog.title) ?? riskOfText(dialog.text));
+  if (!dialog) return undefined;
+  const whole = `${dialog.title} ${dialog.text}`;
+  const risk =
+    riskOfText(dialog.title) ??
+    (pricesIn(whole) > 0 ? riskIn.about(fold(whole), ['purchase']) : undefined) ??
+    riskOfText(dialog.text) ??
+    (pricesIn(whole) > 0 && !words.basket.test(fold(whole)) ? 'purchase' : undefined) ??
+    (words.roles.test(fold(whole)) ? 'permission' : undefined);
   return risk && { risk, evidence: 'dialog' };
 }
 
 /** What sending the form would do. Saving a form with a long text in it sends nobody a message. */
-export function formRisk({ form, url }: ActionFacts, saves: boolean): Finding | undefined {
-  if (!form) return undefined;
+export function formRisk(facts: ActionFacts, saves: boolean): Finding | undefined {
+  const { form, url } = facts;
+  // Loose fields that are all empty may have nothing to do with the control.
+  if (!form || (form.method === undefined && form.values.length === 0)) return undefined;
+  const has = (kind: (typeof form.kinds)[number]): boolean => form.kinds.includes(kind);
   const found = (risk: Risk | undefined): Finding | undefined => risk && { risk, evidence: 'form' };
-  if (form.kinds.includes('payment')) return found('purchase');
-  if (form.kinds.includes('new-password'))
-    return found(saves || form.kinds.includes('password') ? 'permission' : 'account');
-  const choices = form.values.filter(({ label, value }) => label.length + value.length < 80);
-  if (choices.some(({ label }) => riskIn.about(fold(label), ['permission']))) return found('permission');
-  if (choices.some(({ value }) => riskIn.commits(fold(value), ['delete'])) && !form.kinds.includes('message'))
-    return found('delete');
-  if (form.kinds.includes('message') && !saves) return found('send');
-  return form.method === 'post' ? found(riskOfUrl(form.action ?? url)) : undefined;
+  if (has('payment')) return found('purchase');
+  if (has('new-password')) return found(saves || has('password') ? 'permission' : 'account');
+  // People sign in as "admin".
+  const choices = has('password') ? [] : form.values.filter(({ label, value }) => label.length + value.length < 80);
+  if (choices.some(({ label, value }) => setsAccess(label, value.includes('@') ? '' : value)))
+    return found('permission');
+  if (!saves && (has('message') || (has('file') && has('email')))) return found('send');
+  if (choices.some(({ value }) => isDeleteCommand(value))) return found('delete');
+  if (form.method === 'delete') return found('delete');
+  return writes(facts) ? found(riskOfUrl(form.action ?? url)) : undefined;
 }
 
-/** Text near a control holds other controls' labels, so only its statements count, not its verbs. */
-export function pageRisk({ heading, around = '', url }: ActionFacts): Finding | undefined {
+/** A bulk action such as "Move to Trash", not a to-do that mentions deleting. */
+function isDeleteCommand(value: string): boolean {
+  const label = readLabel(value);
+  return label.kind === 'commits' && label.risk === 'delete' && value.split(' ').length <= 4;
+}
+
+/**
+ * Text near a control holds other controls' labels, so only its statements count, not its verbs. A step that
+ * `confirms` something needs less: a price or a role beside it is enough.
+ */
+export function pageRisk({ heading = '', around = '', url }: ActionFacts, confirms: boolean): Finding | undefined {
   const near = fold(around);
-  const stated = riskIn.about(
-    near,
-    OAUTH_FIRST.filter((risk) => risk !== 'permission' && (risk !== 'purchase' || PRICE.test(around))),
-  );
-  const isConsentScreen = /[?&]client_id=/.test(url) && /[?&](?:scope|redirect_uri|response_type)=/.test(url);
+  const isPriced = pricesIn(around) > 0;
+  const isConsentScreen =
+    /[?&]oauth_token=/.test(url) ||
+    (/[?&]client_id=/.test(url) && /[?&](?:scope|redirect_uri|response_type)=/.test(url));
   const risk =
-    (isConsentScreen ? 'oauth' : undefined) ?? riskOfText(heading) ?? stated ?? riskIn.commits(near, ['permission']);
+    (isConsentScreen ? 'oauth' : riskIn.about(near, ['oauth'])) ??
+    (readLabel(heading).kind === 'looks' ? undefined : riskOfText(heading)) ??
+    riskIn.about(near, isPriced ? ['purchase', 'delete', 'send'] : ['delete', 'send']) ??
+    riskIn.commits(near, ['permission']) ??
+    (confirms ? (isPriced ? 'purchase' : riskIn.about(near, ['permission'])) : undefined);
   return risk && { risk, evidence: 'page' };
 }

@@ -1,17 +1,21 @@
 import { fold } from './fold.ts';
 import { riskIn, words, type Risk } from './lexicon.ts';
 
-/** What a control's name says by itself. */
+/** What a control's name says by itself. `till` only moves on to a checkout's next page. */
 export type Label =
   | { kind: 'commits' | 'leads'; risk: Risk }
-  | { kind: 'looks' | 'confirms' | 'saves' | 'advances' | 'other' | 'unnamed' };
+  | { kind: 'looks' | 'till' | 'confirms' | 'saves' | 'advances' | 'other' | 'unnamed' };
 
 const PICTURES: [RegExp, Risk][] = [
   [/🗑/u, 'delete'],
   [/[➤📤📨]/u, 'send'],
   [/💳/u, 'purchase'],
 ];
-export const PRICE = /\p{Sc}\s?\d|\d\s?(?:\p{Sc}|[円元]|(?:USD|EUR|GBP|CHF)\b)|\b(?:USD|EUR|GBP|CHF)\s?\d/u;
+const PRICE = /\p{Sc}\s?\d|\d\s?(?:\p{Sc}|[円元]|(?:USD|EUR|GBP|CHF)\b)|\b(?:USD|EUR|GBP|CHF)\s?\d/gu;
+
+export function pricesIn(text: string | undefined): number {
+  return text?.match(PRICE)?.length ?? 0;
+}
 
 export function readLabel(name: string): Label {
   const text = fold(name);
@@ -20,20 +24,39 @@ export function readLabel(name: string): Label {
     return risk ? { kind: 'commits', risk } : { kind: 'unnamed' };
   }
   // "View orders" only looks, but "View and pay" does more.
-  const looks = words.looks.test(text) || /[?？]\s*$/.test(name);
-  if (looks && !words.joiners.test(text) && !/[&+]/.test(name)) return { kind: 'looks' };
+  const isJoined = words.joiners.test(text) || /[&+]/.test(name);
+  const looks = words.looks.test(text);
+  if ((looks || isFaq(name)) && !isJoined) return { kind: 'looks' };
+  if (words.tills.test(text) && !isJoined) return { kind: 'till' };
   const verbs = text.replace(words.nouns, '_');
   const commits = riskIn.commits(verbs);
   if (commits) return { kind: 'commits', risk: commits };
   if (words.removes.test(verbs))
     return words.trivial.test(text) ? { kind: 'looks' } : { kind: 'commits', risk: 'delete' };
+  if (verbs !== text) return { kind: 'looks' };
   const leads = riskIn.leads(text);
   if (leads) return { kind: 'leads', risk: leads };
-  if (looks || verbs !== text) return { kind: 'looks' };
+  if (looks) return { kind: 'looks' };
   return { kind: (['confirms', 'advances', 'saves'] as const).find((kind) => words[kind].test(text)) ?? 'other' };
 }
 
-/** Longer than a command: a headline, a row or a card. Each Chinese or Japanese character counts as half a word. */
+/** A short question, such as "Really delete?", is a button's second state. */
+function isFaq(name: string): boolean {
+  return /[?？]$/.test(name.trim()) && lengthInWords(name) > 4;
+}
+
+/** Longer than a command: a headline, a row or a card. */
 export function isProse(name: string): boolean {
-  return name.split(/\s+/).length + (name.match(/[\u3040-\u30ff\u3400-\u9fff]/g)?.length ?? 0) / 2 > 8;
+  return lengthInWords(name) > 8;
+}
+
+function lengthInWords(name: string): number {
+  return name.split(/\s+/).length + (name.match(/[\u3040-\u30ff\u3400-\u9fff]/g)?.length ?? 0) / 2;
+}
+
+/** "Get it for $4.99" buys, whatever its verb. An amount alone, a range or a basket's total does not. */
+export function namesItsPrice(name: string): boolean {
+  const text = fold(name);
+  if (pricesIn(name) !== 1 || !/^\s*\p{L}{2}/u.test(name) || isProse(name)) return false;
+  return !words.picks.test(text) && !words.basket.test(text);
 }

@@ -60,6 +60,9 @@ export const riskIn = {
 };
 
 export const words = {
+  roles: list('roles'),
+  tills: list('tills'),
+  picks: list('picks'),
   removes: list('removes'),
   trivial: list('trivial'),
   basket: list('basket'),
