@@ -36,7 +36,7 @@ test.each([
   '',
 ])('%j is no web page', (url) => expect(addressProblem(url, hubAddresses)).toBe('scheme'));
 
-test("every spelling of loopback is the hub on the hub's port, and only there", () => {
+test("every spelling of loopback is the hub on the hub's port, and only there", async () => {
   const named = fc.constantFrom(
     'LOCALHOST',
     'a.localhost.',
@@ -50,7 +50,7 @@ test("every spelling of loopback is the hub on the hub's port, and only there", 
   const numeric = fc
     .tuple(fc.integer({ min: 0x7f000000, max: 0x7fffffff }), fc.constantFrom(['', 10], ['0x', 16], ['0', 8]))
     .map(([address, [prefix, base]]) => prefix + address.toString(base));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(named, numeric), (host) => {
       expect(addressProblem(`http://a@${host}:04700/pair`, hubAddresses)).toBe('hub');
       expect(addressProblem(`http://${host}:3000/`, hubAddresses)).toBeUndefined();
@@ -77,7 +77,7 @@ test('the denylist comes before scope, and changing needs reading', () => {
   expect(urls.map((url) => access.refusal(url, 'change'))).toEqual(['denied', 'scope', undefined, 'scope', undefined]);
 });
 
-test('narrowing leaves exactly what both sides allow', () => {
+test('narrowing leaves exactly what both sides allow', async () => {
   const hosts = ['a.test', 'x.a.test', 'y.x.a.test', 'b.test', 'xa.test'];
   const some = (items) => fc.option(fc.subarray(items), { nil: undefined });
   const lists = { devices: some(['d1', 'd2']), readSites: some(hosts), changeSites: some(hosts) };
@@ -93,7 +93,7 @@ test('narrowing leaves exactly what both sides allow', () => {
       !rules.readOnly,
     ];
   };
-  fc.assert(
+  await fc.assert(
     fc.property(current, request, (before, asked) => {
       const after = scope.parse(narrowScope(scope.parse(before), asked));
       expect(powers(after)).toEqual(powers(before).map((had, index) => had && powers(asked)[index]));

@@ -36,8 +36,8 @@ test.each(['Chase', 'me@bank.test', 'a..test', 'bank.*', '42', 'file:///etc', 'a
   },
 );
 
-test('a site covers its subdomains in any spelling, and no look-alike', () => {
-  fc.assert(
+test('a site covers its subdomains in any spelling, and no look-alike', async () => {
+  await fc.assert(
     fc.property(
       domain,
       fc.constantFrom('', 'www.', 'a.b.'),
@@ -53,15 +53,16 @@ test('a site covers its subdomains in any spelling, and no look-alike', () => {
   );
 });
 
-test('any text is read for good or refused by name', () => {
+test('any text is read for good or refused by name', async () => {
   const piece = fc.oneof(domain, fc.string({ maxLength: 3 }), fc.constantFrom('www.', '*.', 'http://', ',', '\n', '/'));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 4 }), (pieces) => {
       let sites;
       try {
         sites = parseSiteList(pieces.join(''));
       } catch (error) {
-        return expect(error.code).toBe('invalid_site');
+        expect(error.code).toBe('invalid_site');
+        return;
       }
       expect(parseSiteList(sites.join('\n'))).toEqual(sites);
     }),

@@ -2,7 +2,7 @@ import { Failure } from '../failure.ts';
 
 const WEB_SCHEME = /^(?:https?|wss?):$/;
 const MAPPED_IPV4 = /^\[::ffff:([\da-f]{1,4}):([\da-f]{1,4})\]$/;
-const HOST = /^(?:\[[\da-f:]+\]|[\w-]{1,63}(?:\.[\w-]{1,63})*)$/;
+const HOST = /^(?:\[[\da-f:]+\]|\w[\w-]{0,62}(?:\.[\w-]{1,63})*)$/;
 const MAX_LIST_CHARACTERS = 1_000_000;
 const MAX_HOST_CHARACTERS = 253;
 
@@ -72,7 +72,7 @@ function siteFrom(entry: string): string {
   const host = hostOf(`http://${bare}`);
   const isNumber = /^[\d.]+$/.test(host) && !/^(?:\d+\.){3}\d/.test(bare);
   const isMailAddress = bare === entry && /^[^/]*@/.test(entry);
-  if (host.length > MAX_HOST_CHARACTERS || !HOST.test(host) || isNumber || isMailAddress) {
+  if (host.length > MAX_HOST_CHARACTERS || !HOST.test(host) || isNumber || isMailAddress || /^\w+:\//.test(bare)) {
     throw notASite(entry, 'Write a name such as example.com, which also covers its subdomains.');
   }
   if (/[.:]/.test(host) || host === 'localhost') return host.replace(/^(?:www\.)+(?=[^.]+\.)/, '');

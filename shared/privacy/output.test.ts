@@ -33,8 +33,8 @@ test('unmasked text stays as it is', () => {
   });
 });
 
-test('a hidden item leaves no trace at any depth', () => {
-  fc.assert(
+test('a hidden item leaves no trace at any depth', async () => {
+  await fc.assert(
     fc.property(buried({ url: 'https://bank.test/', title: 'Balance' }), (output) => {
       expect(JSON.stringify(filter(output))).not.toMatch(/bank|Balance/);
     }),
@@ -42,11 +42,11 @@ test('a hidden item leaves no trace at any depth', () => {
   );
 });
 
-test('a pairing code never survives', () => {
+test('a pairing code never survives', async () => {
   const link = pairingUrl({ address: '127.0.0.1:4700', code: 'Open-Sesame', fingerprint: 'a'.repeat(32) });
   const spellings = [link, encodeURIComponent(link), link.slice(7, -10), JSON.stringify({ link })];
   const leaves = spellings.flatMap((text) => [text, { url: text }, { data: text }, { [text]: 1 }]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...leaves).chain(buried), fc.boolean(), (output, unmasked) => {
       expect(JSON.stringify(filter(output, unmasked))).not.toContain('Sesame');
     }),
@@ -54,9 +54,9 @@ test('a pairing code never survives', () => {
   );
 });
 
-test('other data passes unchanged', () => {
+test('other data passes unchanged', async () => {
   const plain = fc.jsonValue().filter((value) => !/[?#@]/.test(JSON.stringify(value)));
-  fc.assert(
+  await fc.assert(
     fc.property(plain, (value) => JSON.stringify(filter(value)) === JSON.stringify(value)),
     { seed: 1 },
   );

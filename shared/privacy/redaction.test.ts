@@ -38,13 +38,13 @@ test.each([
   expect(redactUrlsIn(url)).toBe(url);
 });
 
-test('a secret parameter never survives, wherever it stands', () => {
+test('a secret parameter never survives, wherever it stands', async () => {
   const name = fc.constantFrom('token', 'client_secret', 'sessionId', 'sig', 'PASSWORD');
   const wrap = fc.constantFrom(
     (url) => url,
     (url) => `https://b.test/?to=${encodeURIComponent(url)}`,
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.webUrl(),
       fc.constantFrom('?', '#', '?a=(b)&', '?a=1&amp;'),
@@ -61,8 +61,8 @@ test('a secret parameter never survives, wherever it stands', () => {
   );
 });
 
-test('redacting twice changes nothing more, and base64 is never touched', () => {
-  fc.assert(
+test('redacting twice changes nothing more, and base64 is never touched', async () => {
+  await fc.assert(
     fc.property(
       fc.webUrl({ withQueryParameters: true, withFragments: true }),
       fc.base64String({ maxLength: 300 }),

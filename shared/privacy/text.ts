@@ -3,7 +3,8 @@ import { KNOWN_TOKEN } from './tokens.ts';
 import { redactUrl, withoutPairingCodes } from './urls.ts';
 
 /** From a URL's `://`, or a relative one's query, to its end. It stops where a Markdown link does. */
-const URL_TAIL = /(?::\/\/|[?#]|;jsessionid=)(?:[^\s"<>`()]+|\([^\s"<>`()]*\)?){1,200}/gi;
+const URL_TAIL =
+  /(?::\/\/|[?#]|;jsessionid=)(?:[^\s"<>`()]+|\([^\s"<>`()]*\)?|\)(?=[%&/=?#]|[^\s[\]]{0,200}%3D)){1,200}/gi;
 const TRAILING_PUNCTUATION = ".,;:!'\\]}";
 const DIGIT_RUN = /(?<![\w.])\d(?:[ \u00a0-]?\d){12,100}/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,30}-----|$)/g;

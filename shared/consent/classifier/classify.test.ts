@@ -154,7 +154,7 @@ describe('other ways to act', () => {
   });
 });
 
-test('any facts get a valid verdict, and our sentences never quote the page', () => {
+test('any facts get a valid verdict, and our sentences never quote the page', async () => {
   const word = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('Delete', 'Confirm', 'Pay $5', 'Admin'));
   const text = word.map((start) => `${start} PAGEWORDS`);
   const facts = fc.record({
@@ -169,7 +169,7 @@ test('any facts get a valid verdict, and our sentences never quote the page', ()
     }),
     dialog: fc.option(fc.record({ title: text, text }), { nil: undefined }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(facts, (action) => {
       const verdict = classify(action, []);
       if (verdict.level === 'risky') gate.parse(verdict.gate);

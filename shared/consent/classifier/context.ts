@@ -100,7 +100,10 @@ export function pageRisk({ heading = '', around = '', url }: ActionFacts, confir
     (isConsentScreen ? 'oauth' : riskIn.about(near, ['oauth'])) ??
     (readLabel(heading).kind === 'looks' ? undefined : riskOfText(heading)) ??
     riskIn.about(near, isPriced ? ['purchase', 'delete', 'send'] : ['delete', 'send']) ??
-    riskIn.commits(near, ['permission']) ??
-    (confirms ? (isPriced ? 'purchase' : riskIn.about(near, ['permission'])) : undefined);
+    (confirms
+      ? isPriced
+        ? 'purchase'
+        : (riskIn.commits(near, ['permission']) ?? riskIn.about(near, ['permission']))
+      : undefined);
   return risk && { risk, evidence: 'page' };
 }
