@@ -1,9 +1,15 @@
 // `npm run build` builds everything; `npm run build -- extension cli` builds only those parts.
 import { buildCli } from './cli.ts';
+import { buildDesktop } from './desktop.ts';
 import { buildExtension } from './extension.ts';
 import { buildSidecar } from './sidecar.ts';
 
-const PARTS: Record<string, () => Promise<void>> = { extension: buildExtension, cli: buildCli, sidecar: buildSidecar };
+const PARTS: Record<string, () => Promise<void>> = {
+  extension: buildExtension,
+  cli: buildCli,
+  desktop: buildDesktop,
+  sidecar: buildSidecar,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 for (const name of names) {
