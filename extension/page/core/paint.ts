@@ -1,0 +1,56 @@
+import { hasPointer } from './roles.ts';
+
+/** What an element's computed style says about whether and how it shows. */
+export interface Paint {
+  display: string;
+  /** It flows inside a line of text. */
+  inline: boolean;
+  /** Nothing in it is drawn, although it takes up room. */
+  erased: boolean;
+  visible: boolean;
+  position: string;
+  ink: string;
+  background: string;
+  /** Its own text is too small to read, or indented off the page. */
+  illegible: boolean;
+  pointer: boolean;
+  keepsLines: boolean;
+  overflowX: string;
+  overflowY: string;
+  skipsContent: boolean;
+}
+
+const EMPTY_CLIP_PATH =
+  /^(?:inset\((?:[5-9]\d|100)%\)|inset\(.*\b100%|(?:circle|ellipse)\(0(?:px|%)|polygon\((?:0(?:px|%),? ?)+\))/;
+
+function clipsToNothing(clip: string): boolean {
+  const [top = 0, right = 9, bottom = 9, left = 0] = clip.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+  return !clip.includes('auto') && (right - left <= 1 || bottom - top <= 1);
+}
+
+export function readPaint(element: Element): Paint {
+  const style = getComputedStyle(element);
+  const { display, position } = style;
+  const boxed = display !== 'inline' && display !== 'contents' && display !== 'none';
+  const overflow = boxed ? style.overflow.split(' ') : ['visible'];
+  return {
+    display,
+    inline: /^(?:inline|contents|ruby|math)/.test(display),
+    erased:
+      Number(style.opacity) < 0.05 ||
+      EMPTY_CLIP_PATH.test(style.clipPath) ||
+      style.filter.includes('opacity(0)') ||
+      ((position === 'absolute' || position === 'fixed') && clipsToNothing(style.getPropertyValue('clip'))),
+    visible: style.visibility === 'visible',
+    position,
+    ink: style.webkitTextFillColor,
+    background: style.backgroundColor,
+    illegible: parseFloat(style.fontSize) < 4,
+    pointer: hasPointer(style),
+    keepsLines: style.whiteSpaceCollapse !== 'collapse',
+    overflowX: overflow[0] ?? '',
+    overflowY: overflow.at(-1) ?? '',
+    skipsContent: boxed && style.contentVisibility === 'hidden',
+    ...(boxed && parseFloat(style.textIndent) < -500 && { illegible: true }),
+  };
+}

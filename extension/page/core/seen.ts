@@ -1,0 +1,172 @@
+import { pageColour, paintedOver, standsOut, type Colour } from './colours.ts';
+import { readPaint, type Paint } from './paint.ts';
+import { inOnePass, oncePerPass } from './pass.ts';
+import { isIgnored, parentOf, shadowOf } from './tree.ts';
+
+/** The part of the plane that a person can see or scroll to, in viewport coordinates. */
+interface Reach {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** How an element shows, given its ancestors. */
+export interface Look {
+  paint: Paint;
+  /** Its box is drawn somewhere that a person can get to. */
+  shown: boolean;
+  placed: boolean;
+  erased: boolean;
+  /** It has a pointing cursor of its own. */
+  invitesClick: boolean;
+  scrolls: boolean;
+  backdrop: Colour;
+  reach: Reach;
+  /** Absolute boxes escape the clipping of ancestors that are not positioned. */
+  absoluteReach: Reach;
+}
+
+/** Further to the side than this, an absolute box was put there to hide it. */
+const FAR = 4000;
+const NOWHERE: Reach = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+
+const viewport = oncePerPass((): Reach => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }));
+
+/** Content that is scrolled out of sight still counts, but not what lies before the start of the scroll range. */
+function scrollRange(element: Element, left: number, top: number): Reach {
+  const { scrollWidth, scrollHeight, scrollLeft, scrollTop, clientWidth, clientHeight } = element;
+  const style = getComputedStyle(element === document.scrollingElement ? (document.body ?? element) : element);
+  const backwards =
+    style.direction === 'rtl' || style.writingMode.endsWith('-rl') || style.flexDirection === 'row-reverse';
+  const x = left - scrollLeft - (backwards ? scrollWidth - clientWidth : 0);
+  const y = top - scrollTop - (style.flexDirection === 'column-reverse' ? scrollHeight - clientHeight : 0);
+  return { left: x, top: y, right: x + scrollWidth + element.clientLeft, bottom: y + scrollHeight + element.clientTop };
+}
+
+const pageLook = oncePerPass((): Look => {
+  const range = scrollRange(document.scrollingElement ?? document.documentElement, 0, 0);
+  const reach = { ...range, bottom: Infinity };
+  return {
+    paint: readPaint(document.documentElement),
+    shown: true,
+    placed: true,
+    erased: false,
+    invitesClick: false,
+    scrolls: false,
+    backdrop: pageColour(),
+    reach,
+    absoluteReach: reach,
+  };
+});
+
+/** What is fading or sliding in counts as there, above all in a hidden tab, where animations stand still. */
+function isArriving(element: Element): boolean {
+  return element.getAnimations().some(({ playState, effect }) => {
+    if (playState !== 'running' || effect?.getComputedTiming().endTime === Infinity) return false;
+    const last = (effect as KeyframeEffect).getKeyframes().at(-1);
+    return last?.opacity !== '0' && last?.height !== '0px' && last?.maxHeight !== '0px';
+  });
+}
+
+function place(element: Element, look: Look, parent: Look): void {
+  const { position, overflowX, overflowY, display } = look.paint;
+  const fixed = position === 'fixed' && !(element as HTMLElement).offsetParent;
+  const escapes = position === 'absolute' || position === 'fixed';
+  const reach = fixed ? viewport() : escapes ? parent.absoluteReach : parent.reach;
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !(element === document.documentElement);
+  const flat = (right - left <= 1 && overflowX !== 'visible') || (bottom - top <= 1 && overflowY !== 'visible');
+  const squashed = (right === left || bottom === top) && element.clientWidth > 0 && element.clientHeight > 0;
+  const inside = right > reach.left && bottom > reach.top && left < reach.right && top < reach.bottom;
+  const empty = right === left || bottom === top;
+  const touches = empty && right >= reach.left && bottom >= reach.top && left <= reach.right && top <= reach.bottom;
+  const far = escapes && reach === pageLook().reach && left + scrollX > FAR + innerWidth;
+  // The body's overflow belongs to the viewport, unless the root has its own.
+  const ownsOverflow = clips && (element !== document.body || parent.paint.overflowY !== 'visible');
+  look.placed = ((inside || touches) && !(flat && ownsOverflow) && !squashed && !far) || isArriving(element);
+  look.reach = reach;
+  if (!look.placed && (ownsOverflow || squashed || far)) look.reach = NOWHERE;
+  else if (look.placed && !inside && !touches) look.reach = { left, top, right, bottom };
+  else if (ownsOverflow && !flat && display !== 'inline') {
+    look.reach = scrollRange(element, left, top);
+    look.scrolls = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 4;
+  }
+  if (position !== 'static') look.absoluteReach = look.reach;
+}
+
+/** Undefined when neither the element nor anything in it is rendered. */
+export function lookInside(parent: Look, element: Element): Look | undefined {
+  const paint = readPaint(element);
+  if (paint.display === 'none' || paint.display === '' || parent.paint.skipsContent) return undefined;
+  const look: Look = {
+    paint,
+    shown: false,
+    placed: parent.placed,
+    erased: parent.erased || (paint.erased && !isArriving(element)),
+    invitesClick: paint.pointer && !parent.paint.pointer,
+    scrolls: false,
+    backdrop: paintedOver(paint.background, parent.backdrop),
+    reach: parent.reach,
+    absoluteReach: parent.absoluteReach,
+  };
+  if (paint.display !== 'contents' && (paint.display !== 'inline' || paint.position !== 'static')) {
+    place(element, look, parent);
+  }
+  look.shown = look.placed && !look.erased && paint.visible;
+  return look;
+}
+
+const NEVER_SHOW_CHILDREN = new Set(
+  'audio canvas embed iframe meter noscript progress script select style textarea video'.split(' '),
+);
+
+/** Some elements leave children undrawn without any style saying so. */
+export function drawsChild(parent: Element, child: Node): boolean {
+  if (parent instanceof HTMLDetailsElement) return parent.open || child === parent.querySelector(':scope > summary');
+  return !NEVER_SHOW_CHILDREN.has(parent.localName);
+}
+
+const looks = oncePerPass(() => new Map<Element, Look | undefined>());
+
+export function lookOf(element: Element): Look | undefined {
+  const known = looks();
+  if (known.has(element)) return known.get(element);
+  const parent = parentOf(element);
+  let look: Look | undefined;
+  if (element === document.documentElement) look = lookInside(pageLook(), element);
+  else if (parent && drawsChild(parent, element) && !isIgnored(element)) {
+    const unslotted = element.parentNode === parent && shadowOf(parent);
+    const outer = unslotted ? undefined : lookOf(parent);
+    look = outer && lookInside(outer, element);
+  }
+  known.set(element, look);
+  return look;
+}
+
+/** Whether a person can read the text directly inside the element. */
+export function showsText(element: Element, look: Look): boolean {
+  const { illegible, skipsContent, ink } = look.paint;
+  return look.shown && !illegible && !skipsContent && standsOut(element, ink, look.backdrop);
+}
+
+/** Pages often draw their own box, and leave the real field there but transparent, tiny or off the page. */
+export function isDisguisedField(element: Element, look: Look, parent: Look): boolean {
+  if (!parent.shown || !look.paint.visible || !element.matches('input,select,textarea')) return false;
+  if (element.getAttribute('aria-hidden') === 'true') return false;
+  return (
+    element.matches('[type=checkbox],[type=radio],[type=file],[type=range]') ||
+    (look.placed && !element.matches('[tabindex="-1"]'))
+  );
+}
+
+/** Whether a person can see the element, scrolling if need be. Another element may still cover it. */
+export function isSeen(element: Element): boolean {
+  return inOnePass(() => {
+    const look = lookOf(element);
+    if (!look || look.shown) return look !== undefined;
+    const parent = parentOf(element);
+    const outer = parent && lookOf(parent);
+    return outer !== undefined && isDisguisedField(element, look, outer);
+  });
+}

@@ -1,0 +1,98 @@
+import { Failure } from '../../../shared/failure.ts';
+import { refIn } from '../../../shared/page/core.ts';
+import { folded, shortened } from '../../../shared/page/wording.ts';
+import { nameOf } from './names.ts';
+import { inOnePass } from './pass.ts';
+import { describe, elementOfRef } from './refs.ts';
+import { declaredRole, roleOf } from './roles.ts';
+import { isSeen } from './seen.ts';
+import { visibleText } from './text.ts';
+import { labelsOf, queryAll } from './tree.ts';
+
+const CANDIDATES = 8;
+const ROLE_AND_NAME = /^([a-z]+) +["“]((?:[^"\\]|\\.)*)["”]$/;
+/** Whole values of other attributes are fine, as in `[data-value="red"]`; pieces of them could spell out a secret. */
+const ON_VALUE = /\[(?:[^\]|=]*\|)?(?:value[~|^$*]?=|[\w-]*value[\w-]*[~|^$*]=)/i;
+
+function bySelector(selector: string): Element[] {
+  const sheet = new CSSStyleSheet();
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    sheet.insertRule(`${selector}{}`);
+  } catch {
+    throw new Failure(
+      'invalid_target',
+      `${shortened(selector, 200)} is not a ref, a CSS selector or role "name". Use a ref from a snapshot, such as e12.`,
+    );
+  }
+  // The browser's own spelling of the selector has no escapes or comments to hide behind.
+  if (ON_VALUE.test((sheet.cssRules[0] as CSSStyleRule).selectorText)) {
+    throw new Failure('invalid_target', 'Selectors on "value" are refused, as they can reveal secrets. Use a ref.');
+  }
+  return queryAll(selector);
+}
+
+function isOffered(element: Element): boolean {
+  return isSeen(element) || (element instanceof HTMLInputElement && labelsOf(element).some(isSeen));
+}
+
+/** Exact names win; failing that, the name may be a part. */
+function byName(elements: Element[], name: string, read: (element: Element) => string): Element[] {
+  const wanted = folded(name);
+  const named = elements.map((element) => ({ element, name: folded(read(element)) }));
+  const exact = named.filter((candidate) => candidate.name === wanted && isOffered(candidate.element));
+  const words = new RegExp(`(?<![\\p{L}\\d])${wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\d])`, 'u');
+  const found =
+    exact.length > 0 || !wanted
+      ? exact
+      : named.filter((candidate) => words.test(candidate.name) && isOffered(candidate.element));
+  return found.map(({ element }) => element);
+}
+
+function byRole(role: string, name: string): Element[] {
+  const all = queryAll('*');
+  if (role === 'text') {
+    const word = folded(name).split(' ')[0] ?? '';
+    const holders = all.filter((element) =>
+      [...element.childNodes].some((node) => node instanceof Text && folded(node.data).includes(word)),
+    );
+    const found = byName(holders, name, (element) => visibleText(element, 2000));
+    return found.filter((element, index) => !element.contains(found[index + 1] ?? null));
+  }
+  const read = role === 'clickable' ? roleOf : declaredRole;
+  return byName(
+    all.filter((element) => read(element) === role),
+    name,
+    (element) => nameOf(element, role),
+  );
+}
+
+/** Everything that a target could mean. */
+export function matchTarget(target: string): Element[] {
+  return inOnePass(() => {
+    const ref = refIn(target);
+    if (ref) return [elementOfRef(ref.node)];
+    const [, role, name] = ROLE_AND_NAME.exec(target.trim()) ?? [];
+    return role ? byRole(role, (name ?? '').replace(/\\(.)/g, '$1')) : bySelector(target.trim());
+  });
+}
+
+/** The one element that a ref, a CSS selector or `role "name"` means in this frame. Unseen matches give way to seen ones. */
+export function resolveTarget(target: string): Element {
+  return inOnePass(() => {
+    const matches = matchTarget(target);
+    const seen = matches.length > 1 ? matches.filter(isSeen) : matches;
+    const [only] = seen;
+    if (only && seen.length === 1) return only;
+    const shown = shortened(target, 200);
+    if (matches.length === 0) {
+      throw new Failure('target_not_found', `Nothing matches ${shown}. Use browser_find or take a snapshot.`);
+    }
+    const candidates = seen.slice(0, CANDIDATES).map((element) => {
+      const role = roleOf(element);
+      return `\n${describe(element, role, nameOf(element, role) || (role ? '' : visibleText(element, 60)))}`;
+    });
+    const advice = only ? `Use one ref:${candidates.join('')}` : 'None of them is visible. Take a snapshot.';
+    throw new Failure('ambiguous_target', `${matches.length} elements match ${shown}. ${advice}`);
+  });
+}

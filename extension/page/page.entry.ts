@@ -1,0 +1,4 @@
+import { coreOps } from './core/ops.ts';
+import { serve } from './core/serve.ts';
+
+serve({ ...coreOps });
