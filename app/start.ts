@@ -8,9 +8,11 @@ import { serveDirectCalls } from './agents/direct.ts';
 import { serveMcp } from './agents/mcp.ts';
 import { serveControl } from './control/server.ts';
 import { exportAudit, type ExportFormat } from './hub/audit/export.ts';
+import { diagnose } from './hub/doctor/doctor.ts';
 import { pillionHome, pillionPort } from './hub/home.ts';
 import { startHub, type Hub } from './hub/hub.ts';
 import type { HubOptions } from './hub/services.ts';
+import { Tailnet } from './tailnet/tailnet.ts';
 
 export interface StartOptions extends Omit<HubOptions, 'home'> {
   /** These two default to PILLION_HOME and PILLION_PORT. */
@@ -43,10 +45,24 @@ export async function startPillion({
   });
   cleanup.use(hub);
 
+  const tailnet = new Tailnet({
+    packageRoot: hub.packageRoot,
+    home,
+    port: hub.addresses.port,
+    adopt: (socket, peer) => hub.listener.adopt(socket, peer),
+    onHosts: (hosts) => hub.addresses.setTailnet(hosts),
+    onChange: () => hub.changes.announce('tailnet'),
+    recordChange: (event, change) => hub.audit.recordChange(event, change),
+  });
+  cleanup.defer(() => tailnet.close());
+
   const handlers: OperationHandlers<Operations> = {
     ...hub.operations,
+    ...tailnet.operations,
+    doctor: () => diagnose(call),
   };
-  const call = ((name, input) => runOperation(OPERATIONS, handlers, { name, input }, undefined)) as CallOperation;
+  const call: CallOperation = ((name, input) =>
+    runOperation(OPERATIONS, handlers, { name, input }, undefined)) as CallOperation;
   cleanup.defer(await serveControl(hub, call));
   isReady = true;
 

@@ -141,13 +141,12 @@ export function addAdminVerbs(program: Command): void {
     .command('pair')
     .description('Make a one-time link that pairs a browser')
     .option(...JSON_OPTION)
-    .action(async (options: JsonOption) => {
-      const { url, extensionDir } = await callHub('pairing_start', {});
-      print(options, { url, extensionDir }, [
-        `1. Load this folder as an unpacked extension: ${extensionDir}`,
-        `2. Open this link in that browser: ${url}`,
-      ]);
-    });
+    .action(async (options: JsonOption) => (await import('./pair.ts')).runPair(options));
+  program
+    .command('doctor')
+    .description('Find the first thing that is broken, and say how to fix it')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption) => (await import('./doctor.ts')).runDoctor(options));
   program
     .command('status')
     .description('Say whether the hub runs, and what it is doing')

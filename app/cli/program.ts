@@ -4,6 +4,7 @@ import { VERSION } from '../../shared/version.ts';
 import { addAdminVerbs } from './admin.ts';
 import { addAuditVerbs } from './audit.ts';
 import { endWithLauncher } from './node-version.ts';
+import { addTailnetVerbs } from './tailnet.ts';
 import { addToolVerbs } from './tools.ts';
 
 // Each verb imports what it needs when it runs, so that the quick ones start quickly.
@@ -30,6 +31,7 @@ export async function runCli(): Promise<void> {
       process.exit();
     });
   addAdminVerbs(program);
+  addTailnetVerbs(program);
   addAuditVerbs(program);
   addToolVerbs(program);
 

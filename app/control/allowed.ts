@@ -19,7 +19,18 @@ export const CLI_OPERATIONS: Allowed = {
   agents_list: free,
   devices_list: free,
   resume: () => 'Let all agents work again',
-  pairing_start: () => 'Make a link that pairs a new browser',
+  doctor: free,
+  pairing_status: free,
+  pairing_start: ({ renew }) => `${renew ? 'Renew' : 'Make'} a link that pairs a new browser`,
+  tailnet_status: free,
+  tailnet_off: free,
+  tailnet_on: ({ mode, controlUrl, authKey }) => {
+    if (mode === 'installed') return 'Let the tailnet of the installed Tailscale reach the hub';
+    const server = controlUrl === undefined ? 'the saved control server' : JSON.stringify(controlUrl || 'Tailscale');
+    return `Put the hub on a tailnet, through ${server}${authKey ? ', with an auth key that the command gave' : ''}`;
+  },
+  tailnet_renew_key: () => "Make a sign-in link that renews the hub's Tailscale key",
+  tailnet_sign_out: () => 'Sign the hub out of its tailnet',
   agent_add: ({ name }, { agents }) => `Add the agent "${agents.checkNewName(name)}", with access to your browsers`,
   agent_renew_token: ({ id }, { agents }) => `Make a new token for the agent "${agents.find(id)?.name}"`,
   agent_remove: ({ id }, { agents }) => `Remove the agent "${agents.find(id)?.name}"`,

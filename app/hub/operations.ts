@@ -86,16 +86,18 @@ export function coreOperationHandlers(services: Services): OperationHandlers<typ
     settings_get: () => settings.current,
     settings_update: (changed) => settings.update(changed),
 
-    pairing_start() {
-      const { code, expiresAt } = services.pairing.start();
+    pairing_status: ({ code }) => services.pairing.status(code),
+    pairing_start({ renew }) {
+      const { code, expiresAt } = renew ? services.pairing.renew(renew) : services.pairing.start();
       const urlFor = (address: string): string =>
         pairingUrl({ address, code, fingerprint: fingerprintOf(services.identity.publicKey) });
       const [remote] = addresses.tailnet;
-      services.audit.record({ kind: 'pairing', summary: 'Made a pairing link' });
+      services.audit.record({ kind: 'pairing', summary: `${code === renew ? 'Renewed' : 'Made'} a pairing link` });
       const localUrl = urlFor(addresses.loopback);
       return {
         url: remote ? urlFor(remote) : localUrl,
         localUrl,
+        code,
         remote: !!remote,
         extensionDir: services.extension.folder,
         expiresAt,

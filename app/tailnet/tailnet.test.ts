@@ -11,7 +11,7 @@ function withoutSidecar(settings) {
   onTestFinished(() => rmSync(home, { recursive: true }));
   mkdirSync(join(home, 'tailnet'));
   writeFileSync(join(home, 'tailnet/settings.json'), settings);
-  return new Tailnet({ packageRoot: home, home, port: 1, adopt() {}, onHosts() {}, onChange() {} });
+  return new Tailnet({ packageRoot: home, home, port: 1, adopt() {}, onHosts() {}, onChange() {}, recordChange() {} });
 }
 
 test('without the sidecar it says how to get it', async () => {

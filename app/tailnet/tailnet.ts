@@ -27,6 +27,8 @@ export interface TailnetOptions {
   /** Called when the addresses change: IP addresses first, then names. */
   onHosts: (hosts: string[]) => void;
   onChange: () => void;
+  /** Makes a change, and puts it in the audit log. */
+  recordChange: (event: { summary: string; detail: TailnetSettings }, change: () => void) => void;
 }
 
 /** Keeps the hub on the tailnet that the person chose. Until they choose one, it starts nothing. */
@@ -105,7 +107,8 @@ export class Tailnet {
   }
 
   async #switchTo(settings: TailnetSettings, authKey = ''): Promise<void> {
-    writeSettings(this.#folder, settings);
+    const summary = `Turned the tailnet ${settings.mode === 'off' ? 'off' : 'on'}`;
+    this.#options.recordChange({ summary, detail: settings }, () => writeSettings(this.#folder, settings));
     await this.#run?.stop();
     this.#run = this.#unreadable = undefined;
     this.#settings = settings;

@@ -41,6 +41,7 @@ function supervise(home = newHome()) {
       peers.set(socket, peer);
       server.emit('connection', socket);
     },
+    recordChange: (_event, change) => change(),
     onHosts: (hosts) => announced.push(hosts),
     onChange: () => states.push(tailnet.status().state),
   });

@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { Failure, toFailureData } from '../../shared/failure.ts';
 import { hubFrame, type HubFrame } from '../../shared/protocol/frames.ts';
+import { updateUrl } from '../../shared/protocol/install.ts';
 import { halt, onHalt } from './halt.ts';
 import { Journal } from './journal.ts';
 import { receiveAnswer, receivePartial, send } from './link/channel.ts';
 import { noteHubTime, toLocalTime } from './link/clock.ts';
 import { followAddresses, startLink } from './link/link.ts';
 import { watchForPairing } from './link/pairing.ts';
+import { reloadIfUpdated } from './link/update.ts';
 import { mirrorTabs, syncTabs } from './mirror.ts';
 import { answerPanels } from './panel-requests.ts';
 import { showInPanel } from './panel-state.ts';
-import { onRules, setRules } from './rules.ts';
-import { cancelJobs, isActionFrame, outdated, runCommand } from './runner.ts';
+import { currentRules, onRules, setRules } from './rules.ts';
+import { cancelJobs, hasJobs, isActionFrame, outdated, runCommand } from './runner.ts';
 import { reportSwitches } from './stop.ts';
 
 const CANCELLED = new Failure('cancelled', 'It was cancelled before it acted.');
@@ -57,6 +59,14 @@ function receive(data: unknown): void {
   if (command) send({ ...command, type: 'result', result: { status: 'failed', failure: toFailureData(outdated()) } });
 }
 
+/** The tab list goes last: it is what lets the hub start to send queued work. */
+async function begin(): Promise<void> {
+  if (await reloadIfUpdated(hasJobs)) return;
+  await reportSwitches();
+  await syncTabs(true);
+  await journal.resend();
+}
+
 onHalt(() => cancelJobs(CANCELLED));
 onRules(({ name, stopped, mayApprove, build, addresses }) => {
   if (stopped) halt();
@@ -64,7 +74,7 @@ onRules(({ name, stopped, mayApprove, build, addresses }) => {
     deviceName: name,
     stopped,
     mayApprove,
-    updateUrl: build === BUILD_STAMP ? undefined : `http://${addresses[0]}/update`,
+    updateUrl: build === BUILD_STAMP ? undefined : updateUrl(addresses[0] ?? ''),
   });
 });
 mirrorTabs();
@@ -72,10 +82,9 @@ answerPanels();
 void watchForPairing();
 startLink({
   onFrame: receive,
-  onHeartbeat: () => void journal.resend(),
-  // The switches go first: the tab list is what lets the hub start to send queued work.
-  onOpen: () =>
-    void reportSwitches()
-      .then(() => syncTabs(true))
-      .then(() => journal.resend()),
+  onHeartbeat() {
+    void journal.resend();
+    if (currentRules()?.build !== BUILD_STAMP) void reloadIfUpdated(hasJobs);
+  },
+  onOpen: () => void begin(),
 });

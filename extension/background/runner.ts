@@ -3,6 +3,7 @@ import { isAction, onlyArrangesTabs, type Command } from '../../shared/commands/
 import { Failure, messageOf, toFailureData } from '../../shared/failure.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { CommandFrame, DeviceResult } from '../../shared/protocol/frames.ts';
+import { updateUrl } from '../../shared/protocol/install.ts';
 import { HANDLERS } from './handlers.ts';
 import type { Job } from './job.ts';
 import { browserSession } from './link/profile.ts';
@@ -25,12 +26,16 @@ const running = new Map<string, PermittedJob>();
 export function outdated(): Failure {
   return new Failure(
     'extension_outdated',
-    `This browser's extension is outdated. Ask the person to open http://${currentRules()?.addresses[0]}/update there.`,
+    `This browser's extension is outdated. Ask the person to open ${updateUrl(currentRules()?.addresses[0] ?? '')} there.`,
   );
 }
 
 export function isActionFrame({ name }: CommandFrame): boolean {
   return isCommandName(name) && isAction(commandNamed(name));
+}
+
+export function hasJobs(): boolean {
+  return running.size > 0;
 }
 
 export function cancelJobs(why: Failure, id?: string): void {

@@ -1,19 +1,23 @@
 import { useQuery } from '@tanstack/react-query';
 import { FolderOpen, RefreshCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Pairing } from '../../shared/console/views.ts';
-import { Loaded, queryFor, run } from '../hub/index.ts';
+import { call, Loaded, queryFor, run } from '../hub/index.ts';
 import { Button, Copyable, Countdown, IconButton, Notice, useNow } from '../ui/index.ts';
 import { QrCode } from '../ui/QrCode.tsx';
+import { toastError } from '../ui/toast.tsx';
 
 /** A fresh one-time code, and the steps that use it. */
 export function PairDevice(): ReactNode {
   const query = useQuery({ ...queryFor('pairing_start', {}), gcTime: 0 });
-  return (
-    <Loaded query={query}>
-      {(pairing) => <PairingSteps pairing={pairing} onRenew={() => void query.refetch()} />}
-    </Loaded>
-  );
+  return <Loaded query={query}>{(first) => <RenewableCode first={first} />}</Loaded>;
+}
+
+/** Renewing keeps the link, so a device that is half way through its install just goes on. */
+function RenewableCode({ first }: { first: Pairing }): ReactNode {
+  const [pairing, setPairing] = useState(first);
+  const renew = (): void => void call('pairing_start', { renew: pairing.code }).then(setPairing, toastError);
+  return <PairingSteps pairing={pairing} onRenew={renew} />;
 }
 
 function PairingSteps({ pairing, onRenew }: { pairing: Pairing; onRenew: () => void }): ReactNode {
@@ -21,13 +25,13 @@ function PairingSteps({ pairing, onRenew }: { pairing: Pairing; onRenew: () => v
   const expired = useNow(1000) >= expiresAt;
   const renew = (
     <Button small icon={RefreshCw} onPress={onRenew}>
-      New link
+      Renew
     </Button>
   );
   if (expired) {
     return (
       <Notice tone="warn" action={renew}>
-        This pairing link has expired.
+        This pairing link has expired. Renew it, and a device that has it open carries on.
       </Notice>
     );
   }
@@ -56,7 +60,7 @@ function PairingSteps({ pairing, onRenew }: { pairing: Pairing; onRenew: () => v
           <QrCode text={url} label="QR code of the link for other devices" />
           <div className="stack tight grow padded">
             <strong>On a phone or another computer</strong>
-            <p className="muted">Scan the code or open this link on a device in your tailnet.</p>
+            <p className="muted">Install the Tailscale app there and sign in. Then scan the code or open this link.</p>
             <Copyable label="link for other devices" text={url} />
           </div>
         </div>

@@ -4,10 +4,12 @@ import { Agents } from './agents/Agents.tsx';
 import { Approvals } from './approvals/Approvals.tsx';
 import { Audit } from './audit/Audit.tsx';
 import { Devices } from './devices/Devices.tsx';
+import { Doctor } from './doctor/Doctor.tsx';
 import { Overview } from './overview/Overview.tsx';
 import { Policy } from './policy/Policy.tsx';
 import { Queue } from './queue/Queue.tsx';
 import { Settings } from './settings/Settings.tsx';
+import { Tailnet } from './tailnet/Tailnet.tsx';
 
 interface Screen {
   id: string;
@@ -27,5 +29,7 @@ export const SCREENS: [Screen, ...Screen[]] = [
   { id: 'agents', label: 'Agents', icon: icons.Bot, group: 'Access', Component: Agents },
   { id: 'devices', label: 'Devices', icon: icons.MonitorSmartphone, group: 'Access', Component: Devices },
   { id: 'policy', label: 'Policy', icon: icons.EyeOff, group: 'Access', Component: Policy },
+  { id: 'tailnet', label: 'Tailnet', icon: icons.Network, group: 'System', Component: Tailnet },
+  { id: 'doctor', label: 'Doctor', icon: icons.Stethoscope, group: 'System', Component: Doctor },
   { id: 'settings', label: 'Settings', icon: icons.Settings, group: 'System', Component: Settings },
 ];

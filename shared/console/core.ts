@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { decision, type Approval } from '../consent/approval.ts';
 import { scope } from '../consent/scope.ts';
 import { operation } from '../operation.ts';
+import type { CodeStatus } from '../protocol/install.ts';
 import { auditFilter, type ActivityBucket, type AuditRow, type AuditVerdict } from './audit.ts';
 import type {
   AgentView,
@@ -37,7 +38,9 @@ export const coreOperations = {
   settings_get: operation<Settings>()(none),
   settings_update: operation()(settings.partial()),
 
-  pairing_start: operation<Pairing>()(none),
+  /** `renew` is an earlier code. Unless that has been used, its link then works again. */
+  pairing_start: operation<Pairing>()(z.strictObject({ renew: id.optional() })),
+  pairing_status: operation<CodeStatus>()(z.strictObject({ code: id })),
   devices_list: operation<DeviceView[]>()(none),
   device_update: operation()(
     z.strictObject({ id, name: name.optional(), mayApprove: z.boolean().optional(), noBanner: z.boolean().optional() }),

@@ -95,6 +95,7 @@ export interface Pairing {
   url: string;
   /** The link for a browser on the hub's own machine. It has the same code as `url`. */
   localUrl: string;
+  code: string;
   /** Whether `url` works from other devices, which it does only on a tailnet. */
   remote: boolean;
   extensionDir: string;

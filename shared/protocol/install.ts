@@ -18,3 +18,7 @@ export type CodeStatus =
 export interface UpdateStatus {
   state: 'outdated' | 'current' | 'unpaired';
 }
+
+export function updateUrl(address: string): string {
+  return `http://${address}/update`;
+}

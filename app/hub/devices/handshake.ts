@@ -66,11 +66,12 @@ export async function greetDevice(
         'This browser was paired from another Tailscale node. Revoke it, then pair it again.',
       );
     }
+    // It brings a code when a new link tells it the hub's new address. The link's page waits for that.
+    if (code && pairing.status(code).state === 'waiting') pairing.redeem(code, () => known);
     return { device: known, profile };
   }
   if (code === undefined) {
     throw new Failure('revoked', 'This browser is not paired with the hub. Open a new pairing link in it.');
   }
-  pairing.redeem(code);
-  return { device: devices.add(id, profile, peer), profile };
+  return { device: pairing.redeem(code, () => devices.add(id, profile, peer)), profile };
 }

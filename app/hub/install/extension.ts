@@ -1,7 +1,8 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Failure } from '../../../shared/failure.ts';
 import type { HubStamp } from '../../../shared/protocol/handshake.ts';
+import { readExtension } from './files.ts';
 
 function stampOf(folder: string): string | undefined {
   const path = join(folder, 'build.json');
@@ -24,7 +25,17 @@ export class ServedExtension {
   }
 
   write(stamp: HubStamp): void {
-    if (stampOf(this.folder) !== this.build) cpSync(this.#source, this.folder, { recursive: true });
+    if (stampOf(this.folder) !== this.build) this.#replaceFiles();
     writeFileSync(join(this.folder, 'hub.json'), JSON.stringify(stamp));
+  }
+
+  #replaceFiles(): void {
+    // Their names change with each build, so they would pile up.
+    rmSync(join(this.folder, 'assets'), { recursive: true, force: true });
+    for (const [name, bytes] of Object.entries(readExtension(this.#source))) {
+      const path = join(this.folder, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, bytes);
+    }
   }
 }

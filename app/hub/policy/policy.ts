@@ -4,6 +4,7 @@ import { SiteAccess } from '../../../shared/consent/access.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { roughly } from '../../../shared/duration.ts';
 import { Failure } from '../../../shared/failure.ts';
+import { updateUrl } from '../../../shared/protocol/install.ts';
 import { TIMES } from '../../../shared/limits.ts';
 import { PERSON, type Agent } from '../agents.ts';
 import type { Device } from '../devices/device.ts';
@@ -205,7 +206,7 @@ export class Policy {
   outdated(device: Device): Failure {
     const { addresses } = this.#deps;
     const address = (device.record.peer && addresses.tailnet[0]) ?? addresses.loopback;
-    const message = `The extension on ${device.name} is outdated. Ask the person to open http://${address}/update there.`;
+    const message = `The extension on ${device.name} is outdated. Ask the person to open ${updateUrl(address)} there.`;
     return new Failure('extension_outdated', message);
   }
 }
