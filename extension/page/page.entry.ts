@@ -1,4 +1,5 @@
 import { coreOps } from './core/ops.ts';
 import { serve } from './core/serve.ts';
+import { seeOps } from './see/ops.ts';
 
-serve({ ...coreOps });
+serve({ ...coreOps, ...seeOps });

@@ -38,16 +38,21 @@ async function findTop(tabId: number): Promise<Frame> {
   return frame;
 }
 
-/** The document that a tab shows now. */
+/** The document that a tab shows now, whatever policy says of it. */
+export async function currentFrame(tabId: number): Promise<Frame> {
+  return tops.get(tabId) ?? findTop(tabId);
+}
+
+/** The same, if policy allows it. */
 export async function topFrame(job: Caller, tabId: number): Promise<Frame> {
-  const frame = tops.get(tabId) ?? (await findTop(tabId));
+  const frame = await currentFrame(tabId);
   if (!job.allows(frame.url)) throw notAllowed();
   return frame;
 }
 
 /** The document in the job's tab, which must be on the origin that the hub decided on. */
 export async function pageOf(job: Job): Promise<Frame> {
-  const frame = tops.get(job.tab.id) ?? (await findTop(job.tab.id));
+  const frame = await currentFrame(job.tab.id);
   job.expectPage(frame.url);
   return frame;
 }

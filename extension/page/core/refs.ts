@@ -28,6 +28,10 @@ export function nextRef(): number {
   return next;
 }
 
+export function takeNumber(): number {
+  return next++;
+}
+
 export function forgetRefs(): void {
   byNumber.clear();
   byElement = new WeakMap();
@@ -59,12 +63,6 @@ export function refOf(element: Element, role = roleOf(element), name = nameOf(el
 /** Such as `button "Save" e4`. */
 export function describe(element: Element, role = roleOf(element), name = nameOf(element, role)): string {
   return `${role || element.localName.replace(/[^a-z\d-]/g, '')} ${quoted(name)} ${refOf(element, role, name)}`;
-}
-
-/** How the element was last described, if it ever was. */
-export function lastDescription(element: Element): string | undefined {
-  const entry = byElement.get(element);
-  return entry?.role ? `${entry.role} ${quoted(entry.name)} ${prefix}${entry.number}` : undefined;
 }
 
 export function elementOfRef(number: number): Element {

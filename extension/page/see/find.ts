@@ -1,0 +1,63 @@
+import { folded } from '../../../shared/page/wording.ts';
+import { redactUrlsIn } from '../../../shared/privacy/text.ts';
+import { refOf } from '../core/refs.ts';
+import { roleOf } from '../core/roles.ts';
+import { lookOf } from '../core/seen.ts';
+import { closest } from '../core/tree.ts';
+import { formatted, isPageText, wordsOf, type Line, type Piece } from './lines.ts';
+
+const LONG_LINE = 300;
+const AROUND = 100;
+
+/** What a search may see of a line. Tokens in addresses are redacted later, and must not be guessable meanwhile. */
+export function searchable(line: Line): string {
+  return folded(redactUrlsIn(wordsOf(line)));
+}
+
+/** The pieces around the first match in a long line. */
+function excerpt(line: Line, wanted: string): string {
+  const texts = line.pieces.map((piece) =>
+    isPageText(piece) ? redactUrlsIn(piece.text).replace(/\s+/g, ' ') : (piece.words ?? ' '),
+  );
+  const all = texts.join('');
+  const exact = all.toLowerCase().indexOf(wanted);
+  const at = exact >= 0 ? exact : Math.max(0, folded(all).indexOf(wanted));
+  const [from, to] = [at - AROUND, at + Math.min(wanted.length, LONG_LINE) + AROUND];
+  let start = 0;
+  const pieces = line.pieces.flatMap((piece, index): Piece[] => {
+    const text = texts[index] ?? '';
+    const offset = start;
+    start += text.length;
+    if (start <= from || offset >= to) return [];
+    return [
+      isPageText(piece)
+        ? { ...piece, text: text.slice(Math.max(0, from - offset), to - offset).toWellFormed() }
+        : piece,
+    ];
+  });
+  return `${from > 0 ? '…' : ''}${formatted({ prefix: '', pieces })}${to < all.length ? '…' : ''}`;
+}
+
+/** A match as a line of the result. One that is no control starts with a ref to the block that holds it. */
+export function matchLine(line: Line, text: string, wanted: string): string {
+  const shown = text.length > LONG_LINE ? excerpt(line, wanted) : text;
+  const first = line.pieces.find(({ kind }) => kind !== 'markup');
+  const isRow = line.prefix.endsWith('| ');
+  if (!first || (first.kind === 'control' && !isRow)) return shown;
+  const block = closest(first.node, (element) =>
+    isRow ? element.matches('tr,[role=row]') : !lookOf(element)?.paint.inline,
+  );
+  if (!block) return shown;
+  const role = roleOf(block);
+  return `${role || 'text'} "" ${refOf(block, role)}${isRow ? ' |' : ':'} ${shown}`;
+}
+
+/** A filter that keeps the lines that hold a text, whatever its case, accents and spacing. */
+export function finding(text: string): (line: Line, text: string) => string | undefined {
+  const wanted = folded(text);
+  const role = /^[a-z]+$/.test(wanted) ? `${wanted} "` : undefined;
+  return (line, written) => {
+    const isOfRole = role && line.pieces.some((piece) => piece.kind === 'control' && piece.text.startsWith(role));
+    return isOfRole || searchable(line).includes(wanted) ? matchLine(line, written, wanted) : undefined;
+  };
+}

@@ -1,0 +1,133 @@
+import { drawsChild, lookInside, lookOf, showsText, type Look } from '../core/seen.ts';
+import { childrenOf, isElement, isText, parentOf } from '../core/tree.ts';
+import type { Position } from './lines.ts';
+import type { Writer } from './writer.ts';
+
+/** A part of a document: all of `root`, or what lies in it from `first` up to `until`, less `omit`. */
+export interface Part {
+  root: Node;
+  first?: Element;
+  until?: Element;
+  omit?: Element;
+}
+
+/** A way of writing elements. It calls `walk.children` for what is inside them. */
+export type Dialect = (walk: Walk, element: Element, look: Look, outer: Look) => void;
+
+export interface WalkOptions {
+  dialect: Dialect;
+  /** Pass over blocks that the person has scrolled past. */
+  fromViewport?: boolean;
+  stopsAtFrames?: boolean;
+  full?: boolean;
+  /** The levels around the starting position are already written. */
+  continues?: boolean;
+}
+
+/** Visits what a person can see, in reading order, from any position, at a cost that follows what it writes. */
+export class Walk {
+  readonly writer: Writer;
+  readonly options: WalkOptions;
+  part: Part = { root: document };
+  /** While above zero, text is left out because a control's name already says it. */
+  muted = 0;
+  skipped = false;
+  /** Content after this point is left out until it is cleared. */
+  limit = Infinity;
+  frame?: { owner: Element; indent: string };
+  private ended = false;
+  /** For each ancestor of the starting position, the child that leads to it. */
+  private path = new Map<Node, Node>();
+  private start?: Node;
+  private ceiling = 0;
+
+  constructor(writer: Writer, options: WalkOptions) {
+    this.writer = writer;
+    this.options = options;
+  }
+
+  get isOver(): boolean {
+    return this.ended || this.writer.stopped || this.frame !== undefined;
+  }
+
+  run(part: Part, from?: Position): void {
+    this.part = part;
+    this.ended = false;
+    this.start = from?.node ?? part.first;
+    this.path.clear();
+    for (let node = this.start; node && node !== part.root;) {
+      const parent = parentOf(node);
+      if (parent) this.path.set(parent, node);
+      node = parent;
+    }
+    this.writer.resumeAt(from);
+    const parent = parentOf(part.root);
+    const outer = parent && lookOf(parent);
+    if (isElement(part.root)) {
+      const look = lookOf(part.root);
+      if (look) this.visit(part.root, look, outer ?? look);
+    } else if (isText(part.root) && parent && outer && drawsChild(parent, part.root) && showsText(parent, outer)) {
+      this.writer.text(part.root, part.root.data, outer.paint.keepsLines);
+    }
+    this.writer.endLine();
+  }
+
+  /** Whether the walk is on its way down through this element to where it starts, so its own line is written. */
+  isPassingThrough(element: Element): boolean {
+    return this.path.has(element);
+  }
+
+  children(element: Element, look: Look): void {
+    const children = childrenOf(element);
+    const lead = this.path.size > 0 ? this.path.get(element) : undefined;
+    const { ceiling } = this;
+    if (look.scrolls && this.options.fromViewport) this.ceiling = element.getBoundingClientRect().top;
+    let readable: boolean | undefined;
+    for (let index = lead ? Math.max(0, children.indexOf(lead)) : 0; index < children.length; index++) {
+      const child = children[index] as Node;
+      if (this.isOver || this.writer.cost > this.limit) break;
+      if (child === this.start && this.options.continues) this.writer.markIntroduced();
+      if (!drawsChild(element, child)) continue;
+      if (isText(child)) {
+        const { data } = child;
+        if (this.muted > 0) continue;
+        if (!/\S/.test(data) || (readable ??= showsText(element, look)))
+          this.writer.text(child, data, look.paint.keepsLines);
+      } else if (child === this.part.until) this.ended = true;
+      else if (isElement(child) && child !== this.part.omit && (child === lead || !this.isScrolledPast(child))) {
+        const inner = lookInside(look, child);
+        if (inner) this.visit(child, inner, look);
+      }
+    }
+    this.ceiling = ceiling;
+  }
+
+  /** Writes an element that means nothing but its layout. */
+  plain(element: Element, look: Look): void {
+    const { inline, display } = look.paint;
+    if (element.localName === 'br') return this.writer.endLine();
+    if (display === 'inline' || display === 'contents') return this.children(element, look);
+    const edge = (): void => (inline ? this.writer.space() : this.writer.endLine());
+    edge();
+    this.children(element, look);
+    edge();
+  }
+
+  /** Ends the walk at a frame, so that the worker can put the frame's content here. */
+  enterFrame(owner: Element, indent: string): void {
+    if (this.options.stopsAtFrames) this.frame = { owner, indent };
+  }
+
+  private visit(element: Element, look: Look, outer: Look): void {
+    if (!outer.erased || element === this.part.root) this.options.dialect(this, element, look, outer);
+  }
+
+  private isScrolledPast(element: Element): boolean {
+    if (!this.options.fromViewport || this.writer.isOneLine || this.writer.isInLine) return false;
+    const { bottom, height } = element.getBoundingClientRect();
+    if (height <= 1 || bottom > this.ceiling || element.scrollHeight > height + 1 || !lookOf(element)?.shown)
+      return false;
+    this.skipped = true;
+    return true;
+  }
+}
