@@ -6,6 +6,7 @@ import { batchHandlers } from './handlers/batch.ts';
 import { listingHandlers } from './handlers/listing.ts';
 import { sessionHandlers } from './handlers/session.ts';
 import { serveInstallPages } from './install/routes.ts';
+import { modelOperationHandlers } from './models/operations.ts';
 import { coreOperationHandlers } from './operations.ts';
 import { connectQueue, startUpkeep } from './reactions.ts';
 import { createServices, type HubOptions, type Services } from './services.ts';
@@ -15,7 +16,7 @@ import { Store } from './store/store.ts';
 
 export interface Hub extends Services, AsyncDisposable {
   /** The console's operations, as far as the hub serves them. */
-  operations: ReturnType<typeof coreOperationHandlers>;
+  operations: ReturnType<typeof coreOperationHandlers> & ReturnType<typeof modelOperationHandlers>;
 }
 
 /** Opens the data folder and listens, once `addRoutes` has had its turn. A start that fails half way unwinds. */
@@ -45,6 +46,7 @@ export async function startHub(
   });
   const operations = {
     ...coreOperationHandlers(services),
+    ...modelOperationHandlers(services),
   };
   connectQueue(services);
   keepDevicesInformed(services);

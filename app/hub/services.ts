@@ -13,6 +13,7 @@ import { Queue } from './dispatch/queue.ts';
 import { Tickets } from './dispatch/tickets.ts';
 import { Files } from './files/files.ts';
 import { ServedExtension } from './install/extension.ts';
+import { ModelGateway } from './models/gateway.ts';
 import { Addresses } from './net/addresses.ts';
 import { Listener } from './net/listener.ts';
 import { Approvals } from './policy/approvals.ts';
@@ -47,6 +48,7 @@ export interface Services extends HubOptions {
   listener: Listener;
   extension: ServedExtension;
   files: Files;
+  models: ModelGateway;
   agents: Agents;
   devices: Devices;
   pairing: PairingCodes;
@@ -80,6 +82,7 @@ export function createServices(options: HubOptions, store: Store): Services {
     listener: new Listener(addresses),
     extension: new ServedExtension(home, packageRoot),
     files: new Files(home),
+    models: new ModelGateway(base),
     agents: new Agents(base),
     pairing: new PairingCodes(),
     connections: new Connections({ ...base, devices }),

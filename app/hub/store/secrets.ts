@@ -12,7 +12,7 @@ export interface Vault {
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
 
-function writePrivate(path: string, bytes: Buffer): void {
+export function writePrivate(path: string, bytes: Buffer): void {
   writeFileSync(`${path}.new`, bytes, { mode: 0o600, flush: true });
   renameSync(`${path}.new`, path);
 }
