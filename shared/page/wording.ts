@@ -10,8 +10,12 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, '');
 }
 
+export function singleSpaced(text: string): string {
+  return text.replace(/\s\s+|[^\S ]/g, ' ');
+}
+
 export function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, ' ').trim();
+  return singleSpaced(printable(text)).trim();
 }
 
 /** Puts a backslash into page text that would pass for a control or a cursor. */
@@ -19,9 +23,9 @@ export function defused(text: string): string {
   return text.replace(REF_AFTER_QUOTE, '$1\\').replace(CURSOR, 'cursor\\=');
 }
 
-/** Our own remarks stand in square brackets at the start of a line, so page text may not. */
+/** Our own remarks start a line with a square bracket and a capital, so page text may not. */
 export function defusedLine(line: string): string {
-  return line.startsWith('[') ? `\\${line}` : line;
+  return line.replace(/^\s*(?=\[\s*[A-Z])/, '$&\\');
 }
 
 export function quoted(text: string): string {

@@ -1,8 +1,8 @@
 import { oneLine, shortened } from '../../../shared/page/wording.ts';
 import { inOnePass } from './pass.ts';
-import { CHECKED_ROLES, FIELD_ROLES, declaredRole, roleOf } from './roles.ts';
-import { drawsChild, lookOf, showsText } from './seen.ts';
-import { childrenOf, isElement, isText, labelsOf, referencedBy } from './tree.ts';
+import { CHECKED_ROLES, FIELD_ROLES, declaredRole, isOnlyText, roleOf } from './roles.ts';
+import { drawnChildren, lookInside, type Look, lookOf, showsText } from './seen.ts';
+import { isElement, isText, labelsOf, referencedBy } from './tree.ts';
 import { isSecret } from './secrets.ts';
 import { valueOf } from './values.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
@@ -41,14 +41,13 @@ function generatedText(element: Element, pseudo: string): string {
 }
 
 /** Accessible Name and Description Computation 1.2, step 2F. */
-function contentOf(element: Element, walk: Walk): string {
-  const look = walk.onlySeen ? lookOf(element) : undefined;
+function contentOf(element: Element, walk: Walk, look = walk.onlySeen ? lookOf(element) : undefined): string {
   const readable = !walk.onlySeen || (look !== undefined && showsText(element, look));
   let text = walk.generated ? generatedText(element, '::before') : '';
-  for (const child of childrenOf(element)) {
+  for (const child of drawnChildren(element, look?.tag, look?.shadow)) {
     if (walk.room <= 0) break;
-    if (!drawsChild(element, child)) continue;
-    if (isElement(child)) text += partOf(child, walk);
+
+    if (isElement(child)) text += partOf(child, walk, look && lookInside(look, child));
     else if (isText(child) && readable) {
       text += child.data;
       walk.room -= child.data.trim().length;
@@ -58,8 +57,9 @@ function contentOf(element: Element, walk: Walk): string {
 }
 
 /** What a descendant or a label adds to a name. */
-function partOf(element: Element, walk: Walk): string {
+function partOf(element: Element, walk: Walk, look?: Look): string {
   if (element === walk.named && !walk.referenced) return ' ';
+  if (look?.paint.display === 'inline' && look.paint.visible && isOnlyText(look)) return contentOf(element, walk, look);
   const { display, visibility } = getComputedStyle(element);
   const hidden = display === 'none' || visibility !== 'visible' || element.getAttribute('aria-hidden') === 'true';
   if (hidden && !walk.includesHidden) return '';
@@ -71,7 +71,7 @@ function partOf(element: Element, walk: Walk): string {
   const given = givenName(element, walk);
   if (given) return ` ${given} `;
   if (FIELD_ROLES.has(role) && isSecret(element)) return MASK;
-  const content = contentOf(element, walk);
+  const content = contentOf(element, walk, look);
   const text = content.trim() || !role ? content : (element.getAttribute('title') ?? content);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
@@ -109,7 +109,7 @@ function nativeName(element: Element, walk: Walk): string {
 }
 
 /** The accessible name, on one line and at most `NAME_LIMIT` characters long. It never holds a secret field's value. */
-export function nameOf(element: Element, role = roleOf(element)): string {
+export function nameOf(element: Element, role = roleOf(element), look?: Look): string {
   return inOnePass(() => {
     const onlySeen = !FROM_CONTENT.has(role) && !FIELD_ROLES.has(role);
     const walk: Walk = {
@@ -123,7 +123,7 @@ export function nameOf(element: Element, role = roleOf(element)): string {
     let name = oneLine(givenName(element, walk));
     if (!name && (FROM_CONTENT.has(role) || role === 'clickable')) {
       // Generated content costs more than the rest together, and on links it is nearly always an ornament.
-      name = oneLine(contentOf(element, { ...walk, onlySeen, generated: role !== 'link' }));
+      name = oneLine(contentOf(element, { ...walk, onlySeen, generated: role !== 'link' }, look));
       name ||= oneLine(contentOf(element, { ...walk, onlySeen, generated: true }));
     }
     name ||= oneLine(element.getAttribute('title') ?? '');

@@ -18,6 +18,8 @@ export interface Paint {
   overflowX: string;
   overflowY: string;
   skipsContent: boolean;
+  /** It is known to lie where its parent puts it, so it need not be measured. */
+  inFlow: boolean;
 }
 
 const EMPTY_CLIP_PATH =
@@ -45,12 +47,19 @@ export function readPaint(element: Element): Paint {
     position,
     ink: style.webkitTextFillColor,
     background: style.backgroundColor,
-    illegible: parseFloat(style.fontSize) < 4,
+    illegible: parseFloat(style.fontSize) < 4 || (boxed && parseFloat(style.textIndent) < -500),
     pointer: hasPointer(style),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     overflowX: overflow[0] ?? '',
     overflowY: overflow.at(-1) ?? '',
     skipsContent: boxed && style.contentVisibility === 'hidden',
-    ...(boxed && parseFloat(style.textIndent) < -500 && { illegible: true }),
+    inFlow: display === 'contents' || (display === 'inline' && position === 'static'),
   };
+}
+
+/** It costs more than measuring one element, and less than measuring many twins. */
+export function staysInFlow(element: Element, { inFlow, position, overflowX, overflowY }: Paint): boolean {
+  if (inFlow || position !== 'static' || overflowX !== 'visible' || overflowY !== 'visible') return inFlow;
+  const { transform, translate, scale, margin } = getComputedStyle(element);
+  return transform === 'none' && translate === 'none' && scale === 'none' && !/-|(?<!\.)\b\d{4}/.test(margin);
 }

@@ -80,7 +80,7 @@ const BY_INPUT_TYPE = new Map(
 export const CONTROL_SELECTOR = `a[href],button,input,select,textarea,summary,[contenteditable],[onclick],[tabindex="0"],${[...CONTROL_ROLES].map((role) => `[role=${role}]`).join()}`;
 
 export function isEditingHost(element: Element): boolean {
-  if (!element.hasAttribute('contenteditable')) return element === document.body && document.designMode === 'on';
+  if (!element.hasAttribute('contenteditable')) return element.localName === 'body' && document.designMode === 'on';
   return (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable;
 }
 
@@ -126,6 +126,13 @@ export function declaredRole(element: Element): string {
     if (REGION_ROLES.has(role) || OTHER_ROLES.has(role)) return isEditingHost(element) ? 'textbox' : role;
   }
   return native;
+}
+
+const TEXT_TAGS = words('b cite code dd div dl dt em i p pre section small span strong sub sup tbody');
+
+/** Most of a long page: an element whose markup gives it no role and no name. */
+export function isOnlyText({ tag, attributes }: { tag: string; attributes: string[] }): boolean {
+  return TEXT_TAGS.has(tag) && attributes.every((name) => name === 'class' || name === 'id' || name === 'style');
 }
 
 const NEVER_CLICKABLE = words('html body label pre slot');

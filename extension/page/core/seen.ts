@@ -1,7 +1,8 @@
 import { pageColour, paintedOver, standsOut, type Colour } from './colours.ts';
 import { readPaint, type Paint } from './paint.ts';
 import { inOnePass, oncePerPass } from './pass.ts';
-import { isIgnored, parentOf, shadowOf } from './tree.ts';
+import { childrenOf, isIgnored, parentOf, shadowOf } from './tree.ts';
+import { twinsOf, type Twins } from './twins.ts';
 
 /** The part of the plane that a person can see or scroll to, in viewport coordinates. */
 interface Reach {
@@ -13,6 +14,11 @@ interface Reach {
 
 /** How an element shows, given its ancestors. */
 export interface Look {
+  tag: string;
+  attributes: string[];
+  shadow: ShadowRoot | null;
+  /** What its children may share styles through. */
+  twins: Twins | undefined;
   paint: Paint;
   /** Its box is drawn somewhere that a person can get to. */
   shown: boolean;
@@ -47,8 +53,13 @@ function scrollRange(element: Element, left: number, top: number): Reach {
 const pageLook = oncePerPass((): Look => {
   const range = scrollRange(document.scrollingElement ?? document.documentElement, 0, 0);
   const reach = { ...range, bottom: Infinity };
+  const paint = readPaint(document.documentElement);
   return {
-    paint: readPaint(document.documentElement),
+    tag: '',
+    attributes: [],
+    shadow: null,
+    twins: { paint },
+    paint,
     shown: true,
     placed: true,
     erased: false,
@@ -97,9 +108,20 @@ function place(element: Element, look: Look, parent: Look): void {
 
 /** Undefined when neither the element nor anything in it is rendered. */
 export function lookInside(parent: Look, element: Element): Look | undefined {
-  const paint = readPaint(element);
-  if (paint.display === 'none' || paint.display === '' || parent.paint.skipsContent) return undefined;
+  if (parent.paint.skipsContent || isIgnored(element)) return undefined;
+  const tag = element.localName;
+  const attributes = element.getAttributeNames();
+  const shadow = shadowOf(element, tag);
+  const twins = twinsOf(element, tag, attributes, shadow ? undefined : parent.twins);
+  const { paint } = twins;
+  if (paint.display === 'none' || paint.display === '') return undefined;
+  // Other extensions hide blocks with sheets that cannot be read.
+  if (twins.exceptions !== undefined && !paint.inline && !element.checkVisibility()) return undefined;
   const look: Look = {
+    tag,
+    attributes,
+    shadow,
+    twins: shadow || !parent.twins ? undefined : twins,
     paint,
     shown: false,
     placed: parent.placed,
@@ -110,9 +132,7 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
     reach: parent.reach,
     absoluteReach: parent.absoluteReach,
   };
-  if (paint.display !== 'contents' && (paint.display !== 'inline' || paint.position !== 'static')) {
-    place(element, look, parent);
-  }
+  if (!paint.inFlow || (!paint.inline && (!parent.placed || parent.reach === NOWHERE))) place(element, look, parent);
   look.shown = look.placed && !look.erased && paint.visible;
   return look;
 }
@@ -122,9 +142,15 @@ const NEVER_SHOW_CHILDREN = new Set(
 );
 
 /** Some elements leave children undrawn without any style saying so. */
+export function drawnChildren(parent: Element, tag = parent.localName, shadow = shadowOf(parent, tag)): Node[] {
+  if (tag === 'details' && !parent.hasAttribute('open'))
+    return [...parent.querySelectorAll(':scope > summary')].slice(0, 1);
+  return NEVER_SHOW_CHILDREN.has(tag) ? [] : childrenOf(parent, shadow);
+}
+
 export function drawsChild(parent: Element, child: Node): boolean {
-  if (parent instanceof HTMLDetailsElement) return parent.open || child === parent.querySelector(':scope > summary');
-  return !NEVER_SHOW_CHILDREN.has(parent.localName);
+  const tag = parent.localName;
+  return tag === 'details' ? drawnChildren(parent).includes(child) : !NEVER_SHOW_CHILDREN.has(tag);
 }
 
 const looks = oncePerPass(() => new Map<Element, Look | undefined>());
@@ -135,7 +161,7 @@ export function lookOf(element: Element): Look | undefined {
   const parent = parentOf(element);
   let look: Look | undefined;
   if (element === document.documentElement) look = lookInside(pageLook(), element);
-  else if (parent && drawsChild(parent, element) && !isIgnored(element)) {
+  else if (parent && drawsChild(parent, element)) {
     const unslotted = element.parentNode === parent && shadowOf(parent);
     const outer = unslotted ? undefined : lookOf(parent);
     look = outer && lookInside(outer, element);

@@ -2,8 +2,8 @@ import { printable, shortened } from '../../../shared/page/wording.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
 import { inOnePass } from './pass.ts';
 import { isSecret } from './secrets.ts';
-import { drawsChild, lookInside, lookOf, showsText, type Look } from './seen.ts';
-import { childrenOf, isElement, isText } from './tree.ts';
+import { drawnChildren, lookInside, lookOf, showsText, type Look } from './seen.ts';
+import { isElement, isText } from './tree.ts';
 
 export function isSecretEditor(element: Element): boolean {
   return (element.hasAttribute('contenteditable') || element.getAttribute('role') === 'textbox') && isSecret(element);
@@ -17,9 +17,9 @@ export function visibleLines(root: Element, max: number, within?: Range): string
     const breaks = !look.paint.inline || element.localName === 'br';
     const edge = look.paint.display === 'table-cell' ? ' ' : '\n';
     if (breaks && !text.endsWith('\n')) text += edge;
-    for (const child of childrenOf(element)) {
+    for (const child of drawnChildren(element, look.tag, look.shadow)) {
       if (text.length > 2 * max + 100) break;
-      if (!drawsChild(element, child)) continue;
+
       if (within && child.getRootNode() === within.startContainer.getRootNode() && !within.intersectsNode(child))
         continue;
       if (isElement(child)) {

@@ -24,23 +24,19 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
-/** Open or closed. */
-export function shadowOf(element: Element): ShadowRoot | null {
-  const tag = element.localName;
+/** Open or closed. Asking for a closed one is slow, so runs of text that no script can name by id are not asked. */
+export function shadowOf(element: Element, tag = element.localName): ShadowRoot | null {
   if (!HOSTS.has(tag) && !tag.includes('-')) return null;
-  return element.shadowRoot ?? (element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null);
+  const open = element.shadowRoot;
+  if (open || ((tag === 'span' || tag === 'p') && element.hasChildNodes() && !element.hasAttribute('id'))) return open;
+  return element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
 }
 
 /** The children as they are drawn: a shadow root stands for its host's, and assigned nodes for a slot's. */
-export function childrenOf(node: Node): Node[] {
-  let from = node;
-  if (isElement(node)) {
-    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : undefined;
-    if (assigned?.length) return assigned;
-    from = shadowOf(node) ?? node;
-  }
-  const children = [];
-  for (let child = from.firstChild; child; child = child.nextSibling) if (!ignored.has(child)) children.push(child);
+export function childrenOf(node: Node, shadow = isElement(node) ? shadowOf(node) : null): Node[] {
+  const children = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  if (children.length > 0) return children;
+  for (let child = (shadow ?? node).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }
 

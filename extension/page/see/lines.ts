@@ -1,5 +1,5 @@
 import { costOf } from '../../../shared/page/cost.ts';
-import { defused, defusedLine, printable } from '../../../shared/page/wording.ts';
+import { defused, defusedLine, printable, singleSpaced } from '../../../shared/page/wording.ts';
 
 /** A place in the walk. An element's own line is its part 0, and a long value or list of options its part 1. */
 export interface Position {
@@ -19,6 +19,7 @@ export interface Piece extends Position {
 export interface Line {
   prefix: string;
   pieces: Piece[];
+  verbatim?: boolean;
 }
 
 export function isPageText({ kind }: Piece): boolean {
@@ -30,17 +31,21 @@ export function endOf(piece: Piece): Position {
 }
 
 /** Runs of page text are defused as a whole, so that splitting an imitation across elements does not help. */
-export function formatted({ prefix, pieces }: Line): string {
+export function formatted({ prefix, pieces, verbatim }: Line): string {
   let text = '';
   let run = '';
+  /** The last character, kept apart because reading it from `text` would flatten the string each time. */
+  let tail = '';
   let exact = false;
   let afterControl = false;
   const endRun = (): void => {
     if (!run) return;
-    let words = exact ? printable(run).replace(/[\r\v\f\u2028\u2029]/g, ' ') : printable(run).replace(/\s+/g, ' ');
-    if (!exact && (!text || text.endsWith(' '))) words = words.trimStart();
-    if (!text) words = words.replace(/\S.*/s, defusedLine);
-    text += afterControl && /^[^\s.,;:)]|^.\w/.test(words) && words[0] !== ' ' ? ` ${defused(words)}` : defused(words);
+    let words = exact ? printable(run).replace(/[\r\v\f\u2028\u2029]/g, ' ') : singleSpaced(printable(run));
+    if (!exact && (!text || tail === ' ')) words = words.trimStart();
+    if (!text && !verbatim) words = defusedLine(words);
+    if (afterControl && /^(?:[^\s.,;:)]|\S\w)/.test(words)) text += ' ';
+    text += defused(words);
+    tail = words.at(-1) ?? tail;
     afterControl &&= !words;
     run = '';
     exact = false;
@@ -54,8 +59,9 @@ export function formatted({ prefix, pieces }: Line): string {
     endRun();
     const control = piece.kind === 'control' && piece.words !== undefined;
     if (piece.text.startsWith(' ')) text = text.trimEnd();
-    else if (control && /[^\s(]$/.test(text.slice(-1))) text += ' ';
+    else if (control && text && !/[\s(]/.test(tail)) text += ' ';
     text += piece.text;
+    tail = piece.text.at(-1) ?? tail;
     afterControl = control;
   }
   endRun();
@@ -83,5 +89,5 @@ export function fitted(line: Line, budget: number): Line {
     if (room >= 0 && text) pieces.push({ ...piece, text });
     if (room < 0 || text !== piece.text) break;
   }
-  return { prefix: line.prefix, pieces };
+  return { ...line, pieces };
 }

@@ -2,7 +2,7 @@ import { costOf } from '../../../shared/page/cost.ts';
 import { shortened } from '../../../shared/page/wording.ts';
 import { nameOf } from '../core/names.ts';
 import { describe } from '../core/refs.ts';
-import { declaredRole } from '../core/roles.ts';
+import { REGION_ROLES, declaredRole } from '../core/roles.ts';
 import { isSeen } from '../core/seen.ts';
 import { visibleText } from '../core/text.ts';
 import { queryAll } from '../core/tree.ts';
@@ -10,13 +10,13 @@ import { headingLevel } from './structure.ts';
 import type { Part } from './walk.ts';
 
 const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
-const LANDMARKS = 'main,nav,aside,form,table,footer,iframe,[role=main],[role=navigation],[role=grid],[role=search]';
+const LANDMARKS = 'main,nav,aside,form,table,footer,iframe,[role=main],[role=navigation],[role=grid]';
 /** About what a line of the outline costs. */
 const LINE = 16;
 
 function entryFor(element: Element): string | undefined {
   const role = declaredRole(element);
-  if (!role || !isSeen(element)) return undefined;
+  if (!(REGION_ROLES.has(role) || role === 'heading' || role === 'iframe') || !isSeen(element)) return undefined;
   const name = role === 'heading' ? visibleText(element, 60) : shortened(nameOf(element, role), 60);
   return name || role !== 'heading' ? describe(element, role, name) : undefined;
 }

@@ -8,6 +8,7 @@ import {
   REGION_ROLES,
   declaredRole,
   isClickable,
+  isOnlyText,
 } from '../core/roles.ts';
 import { isDisguisedField, isSeen, type Look } from '../core/seen.ts';
 import { visibleText } from '../core/text.ts';
@@ -38,23 +39,23 @@ function saysMore(element: Element, name: string): boolean {
 
 function writeControl(walk: Walk, element: Element, look: Look, role: string): void {
   const { writer } = walk;
-  const name = nameOf(element, role);
+  const name = nameOf(element, role, look);
   const { text, words, longValue } = controlLine(element, role, name);
   const inText = role === 'link' || role === 'clickable' ? look.paint.inline : false;
   if (!inText) writer.endLine();
   if (!walk.isPassingThrough(element)) writer.control(element, text, words);
-  const native = element.matches('input,select,textarea');
+  const native = look.tag === 'input' || look.tag === 'select' || look.tag === 'textarea';
   const isField = FIELD_ROLES.has(role) && role !== 'listbox';
   if (longValue) {
     const wanted = element === walk.part.root || walk.options.full || !(element instanceof HTMLSelectElement);
     if (wanted) writer.within({ indent: '  ' }, () => writer.text(element, longValue, true, 1));
   } else if (
     !native &&
-    (element.firstElementChild || shadowOf(element) || element.hasAttribute('aria-label') || name.length >= NAME_LIMIT)
+    (element.firstElementChild || look.shadow || look.attributes.includes('aria-label') || name.length >= NAME_LIMIT)
   ) {
     const inside = (): void => writer.within({ indent: '  ' }, () => walk.children(element, look));
     if (role === 'listbox' || (!isField && saysMore(element, name))) inside();
-    else if (element.querySelector(CONTROL_SELECTOR) ?? shadowOf(element)) muted(walk, inside);
+    else if (element.querySelector(CONTROL_SELECTOR) ?? look.shadow) muted(walk, inside);
   }
   if (!inText) writer.endLine();
 }
@@ -136,6 +137,7 @@ function writeGauge(walk: Walk, element: Element, role: string): void {
 
 /** Text in reading order, with a line and a ref for each control and region. */
 export const snapshot: Dialect = (walk, element, look, outer) => {
+  if (isOnlyText(look) && !look.invitesClick && !look.scrolls && !look.erased) return walk.plain(element, look);
   const role = declaredRole(element);
   if (!look.shown) {
     if (role && isDisguisedField(element, look, outer)) writeControl(walk, element, look, role);

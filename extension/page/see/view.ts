@@ -54,7 +54,13 @@ function startOf({ start, target, form, find }: ViewRequest): Bookmark {
 
 function write(request: ViewRequest, bookmark: Bookmark): Omit<Stretch, 'url' | 'title' | 'notes'> {
   const { form, find, budget, indent, continues, full } = request;
-  const writer = new Writer({ budget, indent, continues, filter: find ? finding(find) : undefined });
+  const writer = new Writer({
+    budget,
+    indent,
+    continues,
+    verbatim: form === 'markdown',
+    filter: find ? finding(find) : undefined,
+  });
   // Passing over what is above the viewport ends with the result that did it.
   const fromViewport = bookmark.fromViewport && (typeof request.start !== 'number' || continues);
   const dialect = form === 'markdown' ? markdown : snapshot;

@@ -1,5 +1,5 @@
-import { drawsChild, lookInside, lookOf, showsText, type Look } from '../core/seen.ts';
-import { childrenOf, isElement, isText, parentOf } from '../core/tree.ts';
+import { drawnChildren, drawsChild, lookInside, lookOf, showsText, type Look } from '../core/seen.ts';
+import { isElement, isText, parentOf } from '../core/tree.ts';
 import type { Position } from './lines.ts';
 import type { Writer } from './writer.ts';
 
@@ -78,7 +78,7 @@ export class Walk {
   }
 
   children(element: Element, look: Look): void {
-    const children = childrenOf(element);
+    const children = drawnChildren(element, look.tag, look.shadow);
     const lead = this.path.size > 0 ? this.path.get(element) : undefined;
     const { ceiling } = this;
     if (look.scrolls && this.options.fromViewport) this.ceiling = element.getBoundingClientRect().top;
@@ -87,11 +87,11 @@ export class Walk {
       const child = children[index] as Node;
       if (this.isOver || this.writer.cost > this.limit) break;
       if (child === this.start && this.options.continues) this.writer.markIntroduced();
-      if (!drawsChild(element, child)) continue;
+
       if (isText(child)) {
         const { data } = child;
         if (this.muted > 0) continue;
-        if (!/\S/.test(data) || (readable ??= showsText(element, look)))
+        if ((readable ??= showsText(element, look)) || !/\S/.test(data))
           this.writer.text(child, data, look.paint.keepsLines);
       } else if (child === this.part.until) this.ended = true;
       else if (isElement(child) && child !== this.part.omit && (child === lead || !this.isScrolledPast(child))) {
@@ -105,12 +105,11 @@ export class Walk {
   /** Writes an element that means nothing but its layout. */
   plain(element: Element, look: Look): void {
     const { inline, display } = look.paint;
-    if (element.localName === 'br') return this.writer.endLine();
+    if (look.tag === 'br') return this.writer.endLine();
     if (display === 'inline' || display === 'contents') return this.children(element, look);
-    const edge = (): void => (inline ? this.writer.space() : this.writer.endLine());
-    edge();
+    this.writer.separate(inline);
     this.children(element, look);
-    edge();
+    this.writer.separate(inline);
   }
 
   /** Ends the walk at a frame, so that the worker can put the frame's content here. */

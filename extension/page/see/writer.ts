@@ -26,6 +26,8 @@ export interface WriterOptions {
   indent?: string;
   /** Earlier lines of the same result exist, so this writer may stop without having written any. */
   continues?: boolean;
+  /** The result holds no remarks of ours, so lines that look like them stay as they are. */
+  verbatim?: boolean;
   /** Rewrites a line, or drops it. Heads are not written then. */
   filter?: (line: Line, text: string) => string | undefined;
 }
@@ -146,6 +148,11 @@ export class Writer {
     else if (this.pieces.length > 0) this.flush();
   }
 
+  separate(withinLine: boolean): void {
+    if (withinLine) this.space();
+    else this.endLine();
+  }
+
   space(): void {
     const last = this.pieces.at(-1);
     if (last) this.pieces.push({ kind: 'prose', node: last.node, part: last.part, offset: last.offset, text: ' ' });
@@ -187,7 +194,7 @@ export class Writer {
       if (!level.used && level.head && !filter && heads.length < 600) heads += `${prefix}${level.head()}\n`;
       if (prefix.length < DEEPEST) prefix += (level.used ? level.indent : (level.marker ?? level.indent)) ?? '';
     }
-    const line = { prefix, pieces };
+    const line = { prefix, pieces, verbatim: this.options.verbatim };
     const whole = formatted(line);
     const start = this.omitsTold && pieces.find(({ kind }) => kind !== 'markup')?.node;
     if (start && told.get(start) === whole.slice(prefix.length) && this.omitsTold?.(start)) return;

@@ -1,0 +1,70 @@
+import { readPaint, staysInFlow, type Paint } from './paint.ts';
+import { oncePerPass } from './pass.ts';
+import { findExceptions, ruleCount, type Exceptions } from './rules.ts';
+
+/**
+ * Reading styles is most of the cost of a long page. Twins have the same tag and classes, and parents that are twins
+ * too. The cascade gives them the same style unless a rule picks by position, state, id or attribute, and those rules
+ * are tested on each element. So one reading serves them all, within one pass.
+ */
+export interface Twins {
+  paint: Paint;
+  /** A selector for the elements that only look like members. */
+  exceptions?: string;
+  /** By tag, then by classes. */
+  children?: Map<string, Map<string, Twins>>;
+}
+
+/** The browser's own sheet styles these by tag alone. */
+const TAGS = new Set(
+  'a b cite code dd div dl dt em h1 h2 h3 h4 i li ol p pre section small span strong sub sup tbody td th tr ul'.split(
+    ' ',
+  ),
+);
+const STYLES_NOTHING = /^(?:title|role|rel|target|scope|colspan|tabindex|data-|aria-)/;
+/** Scanning the rules pays only once a pass has read this many styles, and more on pages with many rules. */
+const WORTH_IT = 60;
+
+const state = oncePerPass((): { reads: number; needed?: number; exceptions?: Exceptions } => ({ reads: 0 }));
+
+function alone(element: Element): Twins {
+  const pass = state();
+  if (++pass.reads === WORTH_IT) pass.needed = WORTH_IT + 1 + Math.floor(ruleCount() / 4);
+  if (pass.reads === pass.needed) pass.exceptions = findExceptions();
+  return { paint: readPaint(element) };
+}
+
+function keyOf(element: Element, attributes: string[], ids: Set<string>): string | undefined {
+  let classes = '';
+  let isLink = false;
+  for (const name of attributes) {
+    if (name === 'class') classes = element.getAttribute(name) ?? '';
+    else if (name === 'href') isLink = true;
+    else if (name === 'id' ? ids.has(element.id) : !STYLES_NOTHING.test(name)) return undefined;
+  }
+  return isLink ? `${classes} \0` : classes;
+}
+
+/** `parent` is undefined inside and around shadow roots, whose own sheets are not scanned. */
+export function twinsOf(element: Element, tag: string, attributes: string[], parent: Twins | undefined): Twins {
+  const { exceptions } = state();
+  if (!exceptions || !parent || !TAGS.has(tag) || exceptions.animated.has(element)) return alone(element);
+  const key = keyOf(element, attributes, exceptions.ids);
+  if (key === undefined) return alone(element);
+  let byClasses = (parent.children ??= new Map()).get(tag);
+  if (!byClasses) parent.children.set(tag, (byClasses = new Map<string, Twins>()));
+  const known: Twins | undefined = byClasses.get(key);
+  const selector = known ? known.exceptions : selectorFor(tag, key, exceptions);
+  if (selector && element.matches(selector)) return alone(element);
+  if (known) return known;
+  const paint = readPaint(element);
+  const twins = { paint: { ...paint, inFlow: staysInFlow(element, paint) }, exceptions: selector };
+  byClasses.set(key, twins);
+  return twins;
+}
+
+function selectorFor(tag: string, classes: string, { selectors }: Exceptions): string {
+  const subjects = ['*', tag, ...classes.split(/\s+/).map((name) => `.${name}`)];
+  const list = [...new Set(subjects.flatMap((subject) => selectors.get(subject) ?? []))];
+  return list.join();
+}
