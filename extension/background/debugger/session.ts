@@ -13,6 +13,7 @@ export interface NativeDialog {
   message: string;
   /** Of the frame that opened it. */
   url: string;
+  defaultPrompt?: string;
 }
 
 interface Session {
@@ -136,8 +137,8 @@ export async function refuseIfDialogOpen(tabId: number): Promise<void> {
 function hear(tabId: number, method: string, params: unknown): void {
   const session = sessions.get(tabId);
   if (session && method.startsWith('Page.javascriptDialog')) {
-    const { type, message, url } = params as NativeDialog;
-    session.dialog = method === 'Page.javascriptDialogOpening' ? { type, message, url } : undefined;
+    const { type, message, url, defaultPrompt } = params as NativeDialog;
+    session.dialog = method === 'Page.javascriptDialogOpening' ? { type, message, url, defaultPrompt } : undefined;
     persist();
     detachWhenIdle(tabId);
   }

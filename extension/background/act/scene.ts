@@ -1,0 +1,163 @@
+import type { ActionFacts } from '../../../shared/consent/facts.ts';
+import { Failure, messageOf } from '../../../shared/failure.ts';
+import type { ActOps, Input, Progress, Turn } from '../../../shared/page/act.ts';
+import type { InputOfOp, OutputOfOp } from '../../../shared/page/core.ts';
+import { holdDebugger, onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
+import type { Job } from '../job.ts';
+import { hasCode } from '../pages/call.ts';
+import type { Frame } from '../pages/frames.ts';
+import { pageChanged } from '../pages/link.ts';
+import { onTarget } from '../pages/targets.ts';
+import { Activity } from './activity.ts';
+import { callAct, ensureProbe } from './scripts.ts';
+import { TrustedInput } from './trusted-input.ts';
+
+/** An action may go on this long after its permit let it start. */
+const TURN_MS = 35_000;
+
+/** One action in one tab: its input mode, the frames that it has entered, and what it has seen so far. */
+export class Scene {
+  readonly job: Job;
+  readonly turn: Turn;
+  readonly activity: Activity;
+  /** By document id. */
+  readonly frames = new Map<string, Frame>();
+  readonly notes: string[] = [];
+  /** Absent when input is synthetic. */
+  trusted?: TrustedInput;
+  /** What the page last said that the action had started. */
+  seen: Omit<Progress, 'busy' | 'lateProbe'> = {};
+  stillBusy = false;
+  /** The HTTP status of the page that the action led to. */
+  status = 0;
+  hasLanded = false;
+  /** What is left undone if the page navigates or opens a dialog now. */
+  remaining?: string;
+  /** The result is a view of the page in place of what changed. */
+  showsView = false;
+  /** Replaces the result's text. */
+  text?: string;
+  /** Set when a dialog's answer repeats an action: the only facts that the repeat may act on. */
+  onClear?: (facts: ActionFacts[]) => boolean;
+  readonly cleared: ActionFacts[] = [];
+  private releaseDebugger?: () => void;
+
+  constructor(job: Job, tab: { id: number; url?: string; active: boolean } = job.tab) {
+    this.job = job;
+    this.turn = { id: crypto.randomUUID(), synthetic: true, deadline: job.deadline, visible: tab.active };
+    this.activity = new Activity(job, tab.id, tab.url ?? '');
+  }
+
+  /** Chooses trusted input where it can be had. Unless the agent insisted on it, synthetic input is the fallback. */
+  async chooseInput(trusted: boolean | undefined): Promise<void> {
+    if (trusted === false) return;
+    try {
+      const { send, release } = await holdDebugger(this.job, this.activity.tabId);
+      this.trusted = new TrustedInput(send);
+      this.releaseDebugger = release;
+      this.turn.synthetic = false;
+    } catch (error) {
+      if (trusted || !hasCode(error, 'debugger_unavailable')) throw error;
+    }
+  }
+
+  call<Name extends keyof ActOps>(
+    frame: Frame,
+    name: Name,
+    input: InputOfOp<ActOps[Name]>,
+  ): Promise<OutputOfOp<ActOps[Name]>> {
+    return callAct(this.job, frame, name, input);
+  }
+
+  /** Runs an operation that begins the turn in a frame. */
+  async enter<Result extends object | void>(frame: Frame, begin: () => Promise<Result>): Promise<Result> {
+    await ensureProbe(this.job, frame);
+    const result = await begin();
+    this.frames.set(frame.documentId, frame);
+    this.activity.frameIds.add(frame.frameId);
+    return result;
+  }
+
+  /** The same, in whichever frame holds the target. */
+  enterAt<Result extends object>(target: string, begin: (frame: Frame) => Promise<Result>): Promise<Result & { frame: Frame }> {
+    return onTarget(this.job, target, async (frame) => ({ ...(await this.enter(frame, () => begin(frame))), frame }));
+  }
+
+  /** Asks whether these facts may happen in this frame. It throws when they may not, or not yet. */
+  async clear(frame: Frame, facts: ActionFacts[], ref?: string): Promise<void> {
+    if (!this.job.allows(frame.url, 'change')) {
+      throw new Failure('out_of_scope', 'You may read the frame that holds the target, but not change it. Ask the person.');
+    }
+    for (const { control, form, gesture } of facts) {
+      const submits = control.submits || gesture === 'submit';
+      // A script link goes nowhere, and a file that the page made is the page's own.
+      const destinations = [control.href, submits ? form?.action : undefined].filter(
+        (url) => url !== undefined && /^(click|submit)$/.test(gesture) && !/^(javascript|blob|data|about):/.test(url),
+      );
+      if (destinations.every((url) => this.job.allows(url ?? ''))) continue;
+      throw new Failure('not_allowed', 'That leads to an address that is closed to agents. If it is needed, use browser_ask_user.');
+    }
+    if (this.onClear?.(facts)) return;
+    await this.job.clear(facts, ref === undefined ? undefined : () => this.picture(frame, ref));
+    this.cleared.push(...facts);
+  }
+
+  private async picture(frame: Frame, ref: string): Promise<string | undefined> {
+    void frame;
+    void ref;
+    return undefined;
+  }
+
+  /** Call it just before the first event. */
+  land(facts: ActionFacts[] = []): void {
+    if (!this.hasLanded && facts.length === 0) this.job.landed();
+    for (const one of facts) this.job.landed(one);
+    this.hasLanded = true;
+  }
+
+  /** A protocol call does not return while a dialog is open, so the dialog ends the wait. */
+  async unlessDialog<Result>(work: Promise<Result>): Promise<Result> {
+    const { tabId } = this.activity;
+    const { promise: stopped, reject } = Promise.withResolvers<never>();
+    const abort = (): void => reject(this.job.signal.reason);
+    const stopHearing = onDebuggerEvent(tabId, (method) => {
+      if (method === 'Page.javascriptDialogOpening') refuseIfDialogOpen(tabId).catch(reject);
+    });
+    this.job.signal.addEventListener('abort', abort);
+    try {
+      return await Promise.race([work, stopped]);
+    } finally {
+      stopHearing();
+      this.job.signal.removeEventListener('abort', abort);
+    }
+  }
+
+  /** Points are in the top viewport for trusted input, and in the frame's own for synthetic input. */
+  async input(frame: Frame, inputs: Input[]): Promise<void> {
+    this.job.signal.throwIfAborted();
+    if (!this.trusted) return this.call(frame, 'imitate', { inputs });
+    // The debugger would send it to the new page, where nothing was decided and no guard waits.
+    if (this.activity.navigated) throw pageChanged();
+    const sent = this.trusted.dispatch(inputs).catch(async (error: unknown) => {
+      await this.activity.next(0);
+      if (this.activity.closed) throw pageChanged();
+      throw new Failure('outcome_unknown', `The debugger let go of the tab (${messageOf(error)}). Take a snapshot.`);
+    });
+    await this.unlessDialog(sent);
+  }
+
+  /** Ends the turn in every frame, and returns what changed in those that are still there. */
+  async finish(report: boolean): Promise<OutputOfOp<ActOps['finish']>[]> {
+    const frames = [...this.frames.values()].sort((a, b) => a.number - b.number);
+    this.frames.clear();
+    // Even after Stop, the page must get its events back.
+    const caller = { allows: () => true, signal: report ? this.job.signal : AbortSignal.timeout(TURN_MS) };
+    const results = await Promise.allSettled(frames.map((frame) => callAct(caller, frame, 'finish', { report })));
+    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  }
+
+  release(): void {
+    this.releaseDebugger?.();
+    this.activity.end();
+  }
+}

@@ -1,0 +1,173 @@
+import { Failure } from '../../../shared/failure.ts';
+import type { FieldMethod, FieldValue, Readback } from '../../../shared/page/act.ts';
+import { describe } from '../core/refs.ts';
+import { roleOf } from '../core/roles.ts';
+import { queryAll } from '../core/tree.ts';
+import { valueOf } from '../core/values.ts';
+import { editableKind, isChecked, isInput, isTextField, isToggle, refuseIfDisabled } from './controls.ts';
+import { selectContents, takeFocus } from './focus.ts';
+import { imitateText } from './imitate-keys.ts';
+import { nativeOptions } from './options.ts';
+import { holdsSegments, segmentsOf, segmentTexts } from './segments.ts';
+
+const VALUE_EXAMPLES: Record<string, string> = {
+  date: '2027-03-15',
+  time: '14:30',
+  'datetime-local': '2027-03-15T14:30',
+  month: '2027-03',
+  week: '2027-W11',
+  color: '#336699',
+  range: 'a number on its scale',
+};
+const INNER_FIELDS =
+  'input:not([type=hidden], [aria-hidden=true]), textarea:not([aria-hidden=true]), select, [contenteditable=true], [contenteditable=""], [role=combobox], [role=checkbox], [role=switch], [role=radio]';
+
+export interface Field {
+  element: Element;
+  method: FieldMethod;
+  /** For a choice, each option; for a toggle, "true" or "false"; otherwise the text. */
+  values: string[];
+}
+
+function methodFor(element: Element, choosing: boolean): FieldMethod | undefined {
+  if (element instanceof HTMLSelectElement) return 'select';
+  const isList = /^(combobox|listbox)$/.test(roleOf(element)) || element.ariaHasPopup === 'listbox';
+  const takesText = editableKind(element) !== undefined && !element.matches('[readonly]');
+  if (isList && (choosing || !takesText)) return 'combobox';
+  if (choosing) return undefined;
+  if (isTextField(element)) return 'text';
+  if (isInput(element, 'checkbox', 'radio')) return 'check';
+  if (isInput(element, ...Object.keys(VALUE_EXAMPLES))) return 'value';
+  if (isToggle(element)) return 'toggle';
+  if (element.matches('[role=spinbutton], [role=group]') && segmentsOf(element).length > 0) return 'segments';
+  return takesText ? 'rich' : undefined;
+}
+
+function wantsChecked(element: Element, value: string): string {
+  if (/^(true|on|yes|checked|1)$/i.test(value)) return 'true';
+  if (/^(false|off|no|unchecked|0)$/i.test(value)) return 'false';
+  throw new Failure('invalid_value', `${describe(element)} takes true or false.`);
+}
+
+/** `target` may be the field, its label, or a wrapper that holds no other field. */
+export function fieldAt(target: Element, value: FieldValue): Field {
+  const choosing = Array.isArray(value);
+  const named = (target instanceof HTMLLabelElement && target.control) || target;
+  const inner = methodFor(named, choosing) ? [named] : queryAll(INNER_FIELDS, named).filter((one) => one.checkVisibility());
+  const element = inner.length === 1 ? inner[0] : undefined;
+  const method = element && methodFor(element, choosing);
+  if (!element || !method) {
+    const instead = isInput(named, 'file') ? 'Use browser_file_upload' : 'Click it, or name the field itself';
+    throw new Failure('not_a_field', `${describe(target)} is no ${choosing ? 'select or combobox' : 'field'}. ${instead}.`);
+  }
+  if (choosing) return { element, method, values: value };
+  const text = String(value).replaceAll(/\r\n?/g, '\n');
+  if (method === 'check' || method === 'toggle') return { element, method, values: [wantsChecked(element, text.trim())] };
+  if (editableKind(element) === 'multiline' && method !== 'segments') return { element, method, values: [text] };
+  return { element, method, values: [method === 'text' ? text.replace(/\n+$/, '') : text.trim()] };
+}
+
+export function textOf({ values }: Field): string {
+  return values.join(', ');
+}
+
+/** What the browser would make of a value, tried on a copy that the page never sees. */
+function normalised(input: HTMLInputElement, text: string): string {
+  const copy = input.cloneNode() as HTMLInputElement;
+  copy.value = text;
+  return copy.value;
+}
+
+/** Refuses what no state of the page could make right. */
+export function checkValue(field: Field): void {
+  const { element, method } = field;
+  const text = textOf(field);
+  const invalid = (wanted: string): Failure => new Failure('invalid_value', `${describe(element)} ${wanted}.`);
+  if (method === 'segments') segmentTexts(element, text);
+  if (roleOf(element) === 'radio' && text === 'false' && isChecked(element)) {
+    throw invalid('cannot be unchecked. Choose another of its group');
+  }
+  if (!(element instanceof HTMLInputElement) || !text) return;
+  if (method === 'text' && text.includes('\n')) throw invalid('holds one line. Leave out the line breaks');
+  if (element.type === 'number' && !normalised(element, text.trim())) throw invalid('takes a number such as 1234.5');
+  if (method !== 'value') return;
+  const kept = normalised(element, text);
+  const fits = element.type === 'range' ? Number(kept) === Number(text) : element.type === 'color' ? kept === text.toLowerCase() : kept;
+  if (!fits) throw invalid(`takes a value such as ${VALUE_EXAMPLES[element.type]}`);
+}
+
+/** Refuses what the page does not allow at this moment. */
+export function checkState(field: Field): void {
+  const { element, method } = field;
+  if (!element.isConnected) throw new Failure('stale_ref', 'The page has replaced a field. Take a snapshot.');
+  refuseIfDisabled(element);
+  if (method !== 'combobox' && element.matches('[readonly], [aria-readonly=true]')) {
+    throw new Failure('read_only', `${describe(element)} is read-only. Click it to see whether it opens a picker.`);
+  }
+  // Styled checkboxes hide the real one behind its label.
+  const labels = isInput(element, 'checkbox', 'radio') ? [...(element.labels ?? [])] : [];
+  if (![element, ...labels].some((one) => one.checkVisibility({ visibilityProperty: true }))) {
+    throw new Failure('not_visible', `${describe(element)} is hidden. Open what holds it first.`);
+  }
+  const modal = document.querySelector('dialog:modal');
+  if (element.closest('[inert]') || (modal && element.getRootNode() === document && !element.closest(':modal'))) {
+    throw new Failure('covered', `${describe(element)} is behind a dialog. Close or answer that first.`);
+  }
+  if (element instanceof HTMLSelectElement) nativeOptions(element, field.values);
+}
+
+function announceChange(element: Element): void {
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** For the browser's own fields. Frameworks notice, because this world's setters bypass their record of the value. */
+export function writeField(field: Field): void {
+  const { element, method, values } = field;
+  const text = textOf(field);
+  if (method === 'check') {
+    if (String(isChecked(element)) !== text) (element as HTMLElement).click();
+  } else if (element instanceof HTMLSelectElement) {
+    const chosen = new Set(nativeOptions(element, values));
+    if ([...element.options].every((option) => option.selected === chosen.has(option))) return;
+    for (const option of element.options) option.selected = chosen.has(option);
+    announceChange(element);
+  } else if (method === 'value') {
+    takeFocus(element);
+    (element as HTMLInputElement).value = text;
+    announceChange(element);
+  } else {
+    selectContents(takeFocus(element));
+    imitateText(text);
+  }
+}
+
+function stateOf(field: Field): Readback['state'] {
+  const { element, method, values } = field;
+  const text = textOf(field);
+  const exactIf = (holds: boolean): Readback['state'] => (holds ? 'exact' : 'refused');
+  if (method === 'check' || method === 'toggle') return exactIf(String(isChecked(element)) === text);
+  if (method === 'segments') return exactIf(holdsSegments(element, text));
+  if (element instanceof HTMLSelectElement) return exactIf(nativeOptions(element, values).every((one) => one.selected));
+  if (method === 'value') {
+    const input = element as HTMLInputElement;
+    return exactIf(input.value === normalised(input, text));
+  }
+  const held = isTextField(element) ? element.value : (element as HTMLElement).innerText;
+  const spaced = (one: string): string => one.replaceAll(/[\s\u200b\ufeff]+/g, ' ').trim();
+  if (spaced(held) === spaced(text)) return 'exact';
+  // Masks add and drop punctuation, and completion adds to the end. Text that doubled or was cut is another matter.
+  const bare = (one: string): string => one.replaceAll(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  const kept = bare(text) ? bare(held).split(bare(text)).length === 2 : bare(held) === '';
+  return kept ? 'reformatted' : 'refused';
+}
+
+export function readBack(field: Field): Readback {
+  // A field that the page has taken away, as a search box does, has been heard. An option is checked as it is chosen.
+  if (!field.element.isConnected || field.method === 'combobox') return { state: 'exact', holds: '' };
+  const state = stateOf(field);
+  if (state === 'exact') return { state, holds: '' };
+  const { element, method } = field;
+  const holds = isToggle(element) ? String(isChecked(element)) : method === 'segments' ? element.textContent : valueOf(element);
+  return { state, holds: (holds ?? '').slice(0, 200) };
+}

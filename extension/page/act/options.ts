@@ -1,0 +1,60 @@
+import { Failure } from '../../../shared/failure.ts';
+import type { ActOps } from '../../../shared/page/act.ts';
+import { nameOf } from '../core/names.ts';
+import { describe } from '../core/refs.ts';
+import { roleOf } from '../core/roles.ts';
+import { closest, contains, queryAll } from '../core/tree.ts';
+import { editableKind } from './controls.ts';
+import { hold } from './held.ts';
+
+const LISTED_OPTIONS = 20;
+
+/** Case, spacing and the way that accents are encoded do not tell options apart. */
+function folded(text: string): string {
+  return text.normalize('NFKC').replaceAll(/\s+/g, ' ').trim().toLowerCase();
+}
+
+export function nativeOptions(select: HTMLSelectElement, values: string[]): HTMLOptionElement[] {
+  if (values.length !== 1 && !select.multiple) {
+    throw new Failure('invalid_arguments', `${describe(select)} takes exactly one value.`);
+  }
+  const options = [...select.options].filter((option) => !option.matches(':disabled'));
+  return values.map((value) => {
+    const option =
+      options.find(({ label }) => label === value) ??
+      options.find((one) => one.value === value) ??
+      options.find(({ label }) => folded(label) === folded(value));
+    if (option) return option;
+    const offered = options.slice(0, LISTED_OPTIONS).map(({ label }) => JSON.stringify(label));
+    throw new Failure(
+      'option_not_found',
+      `${describe(select)} has no option ${JSON.stringify(value)} that can be chosen. It offers ${offered.join(', ') || 'none'}.`,
+    );
+  });
+}
+
+/** A list is often drawn far from its combobox, which may or may not say where. */
+function shownOptions(combobox: Element): Element[] {
+  const root = combobox.getRootNode() as Document | ShadowRoot;
+  const ids = `${combobox.getAttribute('aria-controls') ?? ''} ${combobox.getAttribute('aria-owns') ?? ''}`;
+  const lists = roleOf(combobox) === 'listbox' ? [combobox] : ids.split(' ').flatMap((id) => root.getElementById(id) ?? []);
+  if (lists.length === 0 && combobox.ariaExpanded === 'false') return [];
+  return queryAll('[role=option], [role=menuitemradio], [role=treeitem]').filter(
+    (option) =>
+      option.checkVisibility({ visibilityProperty: true }) &&
+      (lists.length === 0 || lists.some((list) => contains(list, option))),
+  );
+}
+
+export function findOption(combobox: Element, value: string): ReturnType<ActOps['findOption']> {
+  const options = shownOptions(combobox);
+  const named = options.find((option) => folded(nameOf(option)) === folded(value));
+  const option = named ?? options.find((one) => (one.getAttribute('data-value') ?? one.getAttribute('value')) === value);
+  return {
+    option: option && { held: hold(option), selected: option.ariaSelected === 'true', exact: option === named },
+    open: options.length > 0,
+    editable: editableKind(combobox) !== undefined && !combobox.matches('[readonly]'),
+    multiple: option !== undefined && closest(option, (one) => one.ariaMultiSelectable === 'true') !== undefined,
+    offered: options.slice(0, LISTED_OPTIONS).map((one) => nameOf(one)),
+  };
+}

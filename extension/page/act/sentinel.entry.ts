@@ -1,0 +1,3 @@
+import { sentinel } from './sentinel.ts';
+
+sentinel();

@@ -1,0 +1,154 @@
+import { Failure } from '../../../shared/failure.ts';
+import type { Progress, Turn } from '../../../shared/page/act.ts';
+import { watchChanges } from '../see/changes.ts';
+import { steerDefault } from './defaults.ts';
+import { disarm, guardEvent } from './guard.ts';
+import { hold, releaseAll } from './held.ts';
+import { PROBE_CHOOSER } from './probe-protocol.ts';
+import { pollProbe, tellProbe } from './probe.ts';
+import { sentinel } from './sentinel.ts';
+
+const OUTLINE_MS = 600;
+const SHORT_ANIMATION_MS = 600;
+/** Enough for an event to lead to a render, and the render to its effects. */
+const QUIET_TASKS = 3;
+const REVEALING = /^(opacity|visibility|display|height|maxHeight|width|transform|translate|scale|left|right|top)$/;
+
+interface OpenTurn extends Turn, Pick<Progress, 'popup' | 'chooser'> {
+  changes: ReturnType<typeof watchChanges>;
+  earlierAnimations: Set<Animation>;
+  listeners: AbortController;
+  /** The last navigation that the page began. It may yet cancel or intercept it. */
+  leaving?: NavigateEvent;
+  nativeDrag?: Event;
+  imitating?: boolean;
+}
+
+let open: OpenTurn | undefined;
+
+/** The turn that is under way. It throws once the permit has ended, so that a late message does nothing. */
+export function currentTurn(): OpenTurn {
+  if (open && Date.now() <= open.deadline) return open;
+  throw new Failure('expired', 'The page answered too late, so the rest was not done. Take a snapshot.');
+}
+
+/** An animation draws it, so that the page's DOM, layout and hit tests stay as they are. */
+function outline(element: Element): Animation {
+  const style = { outline: '2px solid #6d5efc', outlineOffset: '2px' };
+  return element.animate([style, style], OUTLINE_MS);
+}
+
+function catchChooser(turn: OpenTurn, event: Event): void {
+  const [target] = event.composedPath();
+  if (!(target instanceof HTMLInputElement) || target.type !== 'file') return;
+  event.preventDefault();
+  turn.chooser = hold(target);
+}
+
+function hearAgent(turn: OpenTurn, event: Event): boolean {
+  // The worker may have died with the guard armed, and the page must not stay deaf to the person.
+  if (Date.now() > turn.deadline) return false;
+  if (turn.synthetic && !turn.imitating) return false;
+  if (event.type === 'click') catchChooser(turn, event);
+  if (event.type === 'dragstart') turn.nativeDrag = event;
+  if (event.isTrusted !== turn.synthetic) guardEvent(event);
+  steerDefault(event, (url, blocked) => (turn.popup = { url, blocked }));
+  tellProbe({ type: 'claim' });
+  return true;
+}
+
+export function beginTurn(turn: Turn, target?: Element): void {
+  if (open?.id !== turn.id) {
+    if (open) stopListening(open);
+    const begun: OpenTurn = {
+      ...turn,
+      changes: watchChanges(target),
+      earlierAnimations: new Set(document.getAnimations()),
+      listeners: new AbortController(),
+    };
+    const { signal } = begun.listeners;
+    addEventListener(PROBE_CHOOSER, (event) => catchChooser(begun, event), { capture: true, signal });
+    navigation.addEventListener('navigate', (event) => (begun.leaving = event), { signal });
+    navigation.addEventListener('currententrychange', () => (begun.leaving = undefined), { signal });
+    sentinel().onAgentEvent = (event) => hearAgent(begun, event);
+    tellProbe({ type: 'begin', synthetic: turn.synthetic, accept: turn.accept });
+    open = begun;
+  }
+  open.deadline = turn.deadline;
+  if (target && turn.visible) open.earlierAnimations.add(outline(target));
+}
+
+/** Runs code of ours that fires events, so that they and what follows from them count as the action's. */
+export function asAgent<Result>(work: () => Result): Result {
+  const turn = currentTurn();
+  turn.imitating = true;
+  tellProbe({ type: 'claim' });
+  try {
+    return work();
+  } finally {
+    turn.imitating = false;
+  }
+}
+
+/** Unlike timers and frames, messages are not slowed in a hidden tab. */
+export async function letTasksRun(count = QUIET_TASKS): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  for (let task = 0; task < count; task += 1) {
+    await new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(0);
+    });
+  }
+  port1.close();
+}
+
+/** A menu that is fading in cannot be seen yet. A ripple or a change of colour reveals nothing. */
+function revealsContent(animation: Animation): boolean {
+  const { effect } = animation;
+  if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+  if (Number(effect.getComputedTiming().endTime) > SHORT_ANIMATION_MS || !effect.target?.textContent.trim()) return false;
+  if (effect.target.matches('button, a, label, legend')) return false;
+  return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+}
+
+function isAnimating(turn: OpenTurn): boolean {
+  const revealing = document.getAnimations().filter((one) => !turn.earlierAnimations.has(one) && revealsContent(one));
+  // With no frames it would never end.
+  if (document.hidden) for (const animation of revealing) animation.finish();
+  return revealing.length > 0;
+}
+
+export async function progressOfTurn(loading: boolean): Promise<Progress> {
+  const turn = open;
+  if (!turn) return { busy: false, lateProbe: false };
+  const before = pollProbe(loading);
+  await letTasksRun();
+  const after = pollProbe(loading);
+  const { leaving } = turn;
+  const leaves = leaving && !leaving.defaultPrevented && !leaving.destination.sameDocument;
+  return {
+    busy: after.pending > 0 || after.turns !== before.turns || isAnimating(turn),
+    lateProbe: after.late,
+    started: leaves ? (leaving.downloadRequest === null ? 'navigation' : 'download') : undefined,
+    dialog: after.dialog,
+    popup: turn.popup ?? after.popup,
+    chooser: turn.chooser,
+  };
+}
+
+function stopListening(turn: OpenTurn): void {
+  turn.listeners.abort();
+  turn.changes.stop();
+  sentinel().onAgentEvent = undefined;
+  tellProbe({ type: 'end' });
+  disarm();
+}
+
+/** Returns what changed, when asked to. */
+export function endTurn(report: boolean): string {
+  const text = report && open ? open.changes.report() : '';
+  if (open) stopListening(open);
+  open = undefined;
+  releaseAll();
+  return text;
+}

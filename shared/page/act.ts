@@ -1,0 +1,173 @@
+import type { ActionFacts } from '../consent/facts.ts';
+
+export const MODIFIERS = ['Control', 'Meta', 'Alt', 'Shift'] as const;
+export type Modifier = (typeof MODIFIERS)[number];
+export type Button = 'left' | 'middle' | 'right';
+export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
+
+/** What a page tells the worker when the person types or clicks in it, and when they first edit a field. */
+export const PERSON_ACTIVE = 'person-active';
+export const PERSON_EDITED = 'person-edited';
+
+/** Requests that report on the person and change nothing that they see. */
+export const ANALYTICS = /analytics|telemetry|beacon|doubleclick|\/(collect|rum|envelope)\b/i;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Keystroke {
+  key: string;
+  code: string;
+  keyCode: number;
+  /** What it types. */
+  text?: string;
+  modifiers: Modifier[];
+}
+
+/** Names an element for the rest of one action, even if its selector or its label stops matching. */
+export type Held = number;
+
+/** One unit of input. The debugger sends it, or the page script imitates it. */
+export type Input =
+  | { type: 'move'; point: Point }
+  | { type: 'down' | 'up'; point: Point; button: Button; count: number; modifiers: Modifier[] }
+  | { type: 'key'; stroke: Keystroke }
+  | { type: 'text'; text: string };
+
+/** One action's stay in a document. It begins with the first operation that names it, and ends with `finish`. */
+export interface Turn {
+  id: string;
+  synthetic: boolean;
+  deadline: number;
+  /** The person may be looking, so the target is outlined. */
+  visible: boolean;
+  /** For synthetic input: the dialog that the agent has asked to accept. */
+  accept?: { message: string; text?: string };
+}
+
+export type Subject = { target: string } | { point: Point } | { held: Held } | { focused: true };
+
+export type Gesture =
+  | { kind: 'click'; button: Button; clicks: number }
+  | { kind: 'hover' | 'grab' }
+  | { kind: 'key'; stroke: Keystroke };
+
+export interface Prepared {
+  held: Held;
+  ref: string;
+  /** As in a snapshot: `button "Save" e4`. */
+  label: string;
+  facts: ActionFacts[];
+  /** In the frame's own viewport. */
+  point: Point;
+  /** The point or the focus is inside the frame that `held` names, and `point` is in that frame's viewport. */
+  isFrame?: boolean;
+}
+
+/**
+ * What the guard saw. `missed`: the input came to the wrong element and was blocked whole. `pressed`: the target took
+ * the press and then made way, as menus do. `changed`: it was relabelled, swapped or moved, and the rest was blocked.
+ */
+export type Verdict = 'unseen' | 'hovered' | 'missed' | 'landed' | 'pressed' | 'changed';
+
+export type FieldValue = string | boolean | string[];
+
+/** `text`, `value`, `select` and `check` are written by the page script. The others need keys or clicks. */
+export type FieldMethod = 'text' | 'value' | 'select' | 'check' | 'rich' | 'segments' | 'toggle' | 'combobox';
+
+export interface PlannedField extends Pick<Prepared, 'held' | 'ref' | 'label'> {
+  method: FieldMethod;
+  /** The text ended with a newline, which a one-line field takes as Enter. */
+  endsWithEnter: boolean;
+}
+
+export interface Readback {
+  state: 'exact' | 'reformatted' | 'refused';
+  /** Masked. */
+  holds: string;
+}
+
+/** What the action has set going in one document. */
+export interface Progress {
+  busy: boolean;
+  lateProbe: boolean;
+  /** The document has begun to navigate away, or to download. */
+  started?: 'navigation' | 'download';
+  /** A dialog that synthetic input had to cancel. */
+  dialog?: { type: string; message: string };
+  popup?: { url: string; blocked: boolean };
+  /** The file input whose chooser the action would have opened. */
+  chooser?: Held;
+}
+
+export interface UploadFile {
+  name: string;
+  type: string;
+  base64: string;
+}
+
+export interface ActOps {
+  /** Whether the probe is in this document. */
+  hasProbe(input: object): boolean;
+  begin(input: { turn: Turn }): void;
+  /** Finds the subject and collects the facts. For the pointer it also scrolls, hit-tests and arms the guard. */
+  prepare(input: { turn: Turn; subject: Subject; gesture: Gesture }): Prepared;
+  /** Carries a child frame's point into this frame, and checks that nothing here covers it. */
+  throughFrame(input: { turn: Turn; frame: number; point: Point }): Point;
+  frameNumber(input: { held: Held }): number | undefined;
+  /** Gives focus and arms the guard for keys. `replace` selects the field's text. */
+  focus(input: { held: Held; replace: boolean }): void;
+  imitate(input: { inputs: Input[] }): void;
+  /** Disarms the guard, unless the pointer has only hovered and `stayArmed` is set. */
+  verdict(input: { stayArmed?: boolean }): Verdict;
+  /** `loading`: the worker sees a script on its way. */
+  progress(input: { loading: boolean }): Progress;
+  /** Ends the turn. With `report`, it returns what changed. */
+  finish(input: { report: boolean }): { text: string; url: string; title: string; hidden: boolean };
+
+  planField(input: { turn: Turn; target: string; value: FieldValue }): PlannedField;
+  /** Checks the planned values, and gives the facts as they will be once all are written. */
+  fieldFacts(input: { fields: Held[]; enter?: Keystroke }): ActionFacts[];
+  /** Writes fields in order. It stops early when one starts work that the next may depend on, or fails. */
+  writeFields(input: { fields: Held[]; blur: boolean }): { written: number; failure?: { code: string; message: string } };
+  /** Throws when a field cannot be set at this moment. */
+  checkField(input: { field: Held }): void;
+  readBack(input: { fields: Held[] }): Readback[];
+  segments(input: { field: Held }): { held: Held; text: string }[];
+  findOption(input: { field: Held; value: string }): {
+    option?: { held: Held; selected: boolean; exact: boolean };
+    open: boolean;
+    editable: boolean;
+    multiple: boolean;
+    offered: string[];
+  };
+
+  dropFacts(input: { from: Held; target: string }): Pick<Prepared, 'held' | 'facts'>;
+  /** Scrolls the drop zone into view during a drag. */
+  dropPoint(input: { held: Held }): { point: Point; native: boolean };
+  isOverDropZone(input: { from: Held; held: Held; point: Point }): boolean;
+
+  findUpload(input: { turn: Turn; target: string }): Pick<Prepared, 'held' | 'label'> & {
+    route: 'input' | 'button' | 'zone';
+  };
+  /** Adds a piece to the file at `index`, since one message cannot carry a large file. */
+  receiveFile(input: UploadFile & { index: number }): void;
+  /** False when the element is no file input and does not take dropped files. */
+  giveFiles(input: { held: Held }): boolean;
+
+  scroll(input: { turn: Turn; target?: string; direction?: Direction; pixels?: number }): {
+    position: string;
+    wholePage: boolean;
+  };
+  /** Hands the element to the next script in the page's world that asks for it by this event name. */
+  lend(input: { target: string; eventName: string }): void;
+  /** Masks what secret fields hold, wherever it appears in these lines. */
+  maskSecrets(input: { lines: string[] }): string[];
+  beforeLeaving(input: object): { unsaved: boolean; mayAsk: boolean };
+  /** Moves within the entries of this origin, which are the only ones that a page may know. */
+  historyEntry(input: { step: number; go: boolean }): string | undefined;
+  /** Lets the tasks that the page has queued run, and gives its HTTP status. */
+  arrived(input: object): { status: number };
+}
