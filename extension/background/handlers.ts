@@ -1,8 +1,12 @@
+import { actingHandlers } from './act/handlers.ts';
+import { tabHandlers } from './act/tab-handlers.ts';
 import type { Handlers } from './job.ts';
 import { seeingHandlers } from './see/handlers.ts';
 import { visitHandlers } from './visits.ts';
 
 export const HANDLERS: Partial<Handlers> = {
+  ...tabHandlers,
   ...seeingHandlers,
+  ...actingHandlers,
   ...visitHandlers,
 };

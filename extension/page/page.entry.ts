@@ -1,5 +1,6 @@
+import { actOps } from './act/ops.ts';
 import { coreOps } from './core/ops.ts';
 import { serve } from './core/serve.ts';
 import { seeOps } from './see/ops.ts';
 
-serve({ ...coreOps, ...seeOps });
+serve({ ...coreOps, ...seeOps, ...actOps });

@@ -1,4 +1,5 @@
 import type { ActionFacts } from '../consent/facts.ts';
+import type { Box } from './core.ts';
 
 export const MODIFIERS = ['Control', 'Meta', 'Alt', 'Shift'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
@@ -56,7 +57,6 @@ export type Gesture =
 
 export interface Prepared {
   held: Held;
-  ref: string;
   /** As in a snapshot: `button "Save" e4`. */
   label: string;
   facts: ActionFacts[];
@@ -77,7 +77,7 @@ export type FieldValue = string | boolean | string[];
 /** `text`, `value`, `select` and `check` are written by the page script. The others need keys or clicks. */
 export type FieldMethod = 'text' | 'value' | 'select' | 'check' | 'rich' | 'segments' | 'toggle' | 'combobox';
 
-export interface PlannedField extends Pick<Prepared, 'held' | 'ref' | 'label'> {
+export interface PlannedField extends Pick<Prepared, 'held' | 'label'> {
   method: FieldMethod;
   /** The text ended with a newline, which a one-line field takes as Enter. */
   endsWithEnter: boolean;
@@ -116,6 +116,7 @@ export interface ActOps {
   prepare(input: { turn: Turn; subject: Subject; gesture: Gesture }): Prepared;
   /** Carries a child frame's point into this frame, and checks that nothing here covers it. */
   throughFrame(input: { turn: Turn; frame: number; point: Point }): Point;
+  box(input: { held: Held }): Box;
   frameNumber(input: { held: Held }): number | undefined;
   /** Gives focus and arms the guard for keys. `replace` selects the field's text. */
   focus(input: { held: Held; replace: boolean }): void;
@@ -131,7 +132,10 @@ export interface ActOps {
   /** Checks the planned values, and gives the facts as they will be once all are written. */
   fieldFacts(input: { fields: Held[]; enter?: Keystroke }): ActionFacts[];
   /** Writes fields in order. It stops early when one starts work that the next may depend on, or fails. */
-  writeFields(input: { fields: Held[]; blur: boolean }): { written: number; failure?: { code: string; message: string } };
+  writeFields(input: { fields: Held[]; blur: boolean }): {
+    written: number;
+    failure?: { code: string; message: string };
+  };
   /** Throws when a field cannot be set at this moment. */
   checkField(input: { field: Held }): void;
   readBack(input: { fields: Held[] }): Readback[];

@@ -111,7 +111,7 @@ export class Activity {
     this.wake?.();
   }
 
-  private requestStarted({ requestId, url, method, type, frameId }: RequestStart): void {
+  requestStarted({ requestId, url, method, type, frameId }: RequestStart): void {
     const { origin, pathname } = new URL(url);
     const address = origin + pathname;
     // A redirect changes where the navigation is going.
@@ -126,7 +126,7 @@ export class Activity {
     if (this.frameIds.has(frameId) && times <= 2 && !ANALYTICS.test(address)) this.pending.set(requestId, type);
   }
 
-  private requestEnded({ requestId }: RequestEnd): void {
+  requestEnded({ requestId }: RequestEnd): void {
     if (this.pending.delete(requestId)) this.wake?.();
   }
 
@@ -134,7 +134,8 @@ export class Activity {
     const current = this.navigation;
     if (!this.frameIds.has(frameId) || (frameId !== 0 && current?.frameId === 0)) return;
     // The old page may finish loading, or be cut short, while the new one is on its way.
-    if ((stage === 'parsed' || stage === 'loaded') && current?.stage !== 'committed' && current?.stage !== 'parsed') return;
+    if ((stage === 'parsed' || stage === 'loaded') && current?.stage !== 'committed' && current?.stage !== 'parsed')
+      return;
     if (error && !current) return;
     if (stage === 'dropped' && current?.stage === 'started' && current.url !== url) return;
     if (stage === 'committed') {

@@ -12,10 +12,15 @@ import { conclude, forgetDialog, interrupted } from './perform.ts';
 import { yieldToPerson } from './person.ts';
 import { Scene } from './scene.ts';
 
+const NO_MARKUP = { type: '', autocomplete: '', name: '', id: '', placeholder: '' };
+
 type Answer = InputOf<'browser_handle_dialog'>;
 
 function noDialog(): Failure {
-  return new Failure('no_dialog', 'This tab has no dialog that an agent can answer. It may have been closed; take a snapshot.');
+  return new Failure(
+    'no_dialog',
+    'This tab has no dialog that an agent can answer. It may have been closed; take a snapshot.',
+  );
 }
 
 /** Dismissing commits to nothing, nor does closing an alert. Leaving a page was decided with the action that leaves. */
@@ -26,7 +31,7 @@ async function clearAnswer(job: Job, { type, message, url }: NativeDialog, answe
   const text = message.slice(0, 2000);
   const facts: ActionFacts = {
     gesture: 'dialog',
-    value: answer.promptText && secretKind({ label: text }) ? MASK : answer.promptText?.slice(0, 2000),
+    value: answer.promptText && secretKind({ ...NO_MARKUP, label: text }) ? MASK : answer.promptText?.slice(0, 2000),
     url: address.slice(0, 4000),
     control: { role: 'button', name: 'OK' },
     dialog: { title: '', text },

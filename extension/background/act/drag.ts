@@ -29,7 +29,7 @@ async function carry(scene: Scene, start: Located, from: Point, zone: number): P
   for (const step of START_STEPS) await moveTo({ x: from.x + step, y: from.y + step / 4 });
   await settle(scene);
   const { point: local, native } = await scene.call(frame, 'dropPoint', { held: zone });
-  for (const giveUpAt = Date.now() + INTERCEPT_MS; native && trusted && !trusted.drag && Date.now() < giveUpAt; ) {
+  for (const giveUpAt = Date.now() + INTERCEPT_MS; native && trusted && !trusted.drag && Date.now() < giveUpAt;) {
     await scene.activity.next(5);
   }
   const to = await reach(scene, frame, local);
@@ -51,11 +51,14 @@ export async function drag(scene: Scene, startTarget: string, endTarget: string)
   const start = await locate(scene, { target: startTarget }, { kind: 'grab' });
   const { frame } = start;
   if ((await frameOf(job, endTarget)).documentId !== frame.documentId) {
-    throw new Failure('unsupported', 'Both ends of a drag must be in the same frame. Look for a menu that moves the item.');
+    throw new Failure(
+      'unsupported',
+      'Both ends of a drag must be in the same frame. Look for a menu that moves the item.',
+    );
   }
   const { held: zone, facts } = await scene.call(frame, 'dropFacts', { from: start.held, target: endTarget });
   const from = await reach(scene, frame, start.point);
-  await scene.clear(frame, facts, start.ref);
+  await scene.clear(frame, facts, start.held);
   scene.land(facts);
   if (!trusted) return carry(scene, start, from, zone);
   // Left to itself, the browser would hand the drag to the operating system and the person's own mouse.

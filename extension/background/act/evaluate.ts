@@ -29,7 +29,11 @@ function expressionFor(source: string, origin: string, eventName: string): strin
 
 async function run(scene: Scene, expression: string): Promise<Evaluated> {
   const { promise: late, reject } = Promise.withResolvers<never>();
-  const timer = setTimeout(reject, SCRIPT_MS, new Failure('outcome_unknown', 'The script is still running after 25 s.'));
+  const timer = setTimeout(
+    reject,
+    SCRIPT_MS,
+    new Failure('outcome_unknown', 'The script is still running after 25 s.'),
+  );
   // `timeout` ends a script that computes for ever; one that waits for ever needs the timer.
   const params = { expression, awaitPromise: true, returnByValue: true, timeout: SCRIPT_MS };
   const sent = scene.trusted?.send<Evaluated>('Runtime.evaluate', params).catch((error: unknown) => {
@@ -50,7 +54,8 @@ export function evaluate({ function: source, target }: InputOf<'browser_evaluate
     await scene.enter(top, () => scene.call(top, 'begin', { turn: scene.turn }));
     if (target !== undefined) {
       await scene.enterAt(target, async (frame) => {
-        if (frame.parent) throw new Failure('unsupported', 'Scripts run in the top frame only. Open the frame in a tab.');
+        if (frame.parent)
+          throw new Failure('unsupported', 'Scripts run in the top frame only. Open the frame in a tab.');
         await scene.call(frame, 'lend', { target, eventName });
         return {};
       });

@@ -37,7 +37,8 @@ async function replaceText(scene: Scene, field: Field, held: number, inputs: Inp
 
 async function choose(scene: Scene, field: Field, value: string): Promise<void> {
   const { frame, held, label } = field;
-  const look = (): ReturnType<typeof scene.call<'findOption'>> => scene.call(frame, 'findOption', { field: held, value });
+  const look = (): ReturnType<typeof scene.call<'findOption'>> =>
+    scene.call(frame, 'findOption', { field: held, value });
   let list = await look();
   if (!list.option && !list.open) {
     await click(scene, { held, frame }, { covered: true });
@@ -78,8 +79,13 @@ async function fillByHand(scene: Scene, field: Field, slowly: boolean): Promise<
   else await replaceText(scene, field, held, text ? [{ type: 'text', text }] : []);
 }
 
-async function writeAll(scene: Scene, fields: Field[], { slowly = false, blur = false, submit }: Manner): Promise<void> {
-  const isWritten = ({ method }: Field): boolean => (method === 'text' ? !slowly : /^(value|select|check)$/.test(method));
+async function writeAll(
+  scene: Scene,
+  fields: Field[],
+  { slowly = false, blur = false, submit }: Manner,
+): Promise<void> {
+  const isWritten = ({ method }: Field): boolean =>
+    method === 'text' ? !slowly : /^(value|select|check)$/.test(method);
   let done = 0;
   try {
     for (let field = fields[0]; field; field = fields[done]) {
@@ -127,16 +133,26 @@ async function verify(scene: Scene, fields: Field[], beforeEnter: boolean): Prom
     // An editor may draw its text late.
     if (beforeEnter) return verify(scene, fields, false);
     const holds = refused.map(({ label, holds: value }) => `${label} holds ${JSON.stringify(value)}`).join('; ');
-    throw new Failure('not_accepted', `The page did not keep what was entered: ${holds}. Check its format or length, or type slowly.`);
+    throw new Failure(
+      'not_accepted',
+      `The page did not keep what was entered: ${holds}. Check its format or length, or type slowly.`,
+    );
   }
   if (read.some(({ state }) => state === 'reformatted')) scene.notes.push('The page has reformatted what was entered.');
 }
 
 /** Sets fields and reads them back. Everything is cleared before the first is touched, so one approval covers the call. */
-export async function fill(scene: Scene, entries: { target: string; value: FieldValue }[], manner: Manner): Promise<void> {
+export async function fill(
+  scene: Scene,
+  entries: { target: string; value: FieldValue }[],
+  manner: Manner,
+): Promise<void> {
   const { turn } = scene;
   if (manner.slowly && entries.some(({ value }) => String(value).length > MAX_SLOW_CHARACTERS)) {
-    throw new Failure('too_large', `At most ${MAX_SLOW_CHARACTERS} characters can be typed slowly. Leave out "slowly".`);
+    throw new Failure(
+      'too_large',
+      `At most ${MAX_SLOW_CHARACTERS} characters can be typed slowly. Leave out "slowly".`,
+    );
   }
   const planned = await Promise.allSettled(
     entries.map(async ({ target, value }) => ({
@@ -155,10 +171,13 @@ export async function fill(scene: Scene, entries: { target: string; value: Field
   const facts = await Promise.all(
     byFrame(fields).map(async ({ frame, fields: group }) => {
       await scene.clear(frame, []);
-      return scene.call(frame, 'fieldFacts', { fields: group.map(({ held }) => held), enter: pressesEnter ? ENTER : undefined });
+      return scene.call(frame, 'fieldFacts', {
+        fields: group.map(({ held }) => held),
+        enter: pressesEnter ? ENTER : undefined,
+      });
     }),
   );
-  await scene.clear(first.frame, facts.flat(), first.ref);
+  await scene.clear(first.frame, facts.flat(), first.held);
   scene.land(facts.flat());
   await writeAll(scene, fields, { ...manner, submit });
   scene.remaining = submit ? 'Enter' : undefined;

@@ -1,7 +1,17 @@
 import { digestOf } from '../../../shared/consent/digest.ts';
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure } from '../../../shared/failure.ts';
-import type { Button, Gesture, Input, Keystroke, Modifier, Point, Prepared, Subject, Verdict } from '../../../shared/page/act.ts';
+import type {
+  Button,
+  Gesture,
+  Input,
+  Keystroke,
+  Modifier,
+  Point,
+  Prepared,
+  Subject,
+  Verdict,
+} from '../../../shared/page/act.ts';
 import { childFrames, pageOf, type Frame } from '../pages/frames.ts';
 import type { Scene } from './scene.ts';
 
@@ -74,7 +84,10 @@ export async function hoverOver(scene: Scene, { frame }: Located, point: Point):
 
 function judge(scene: Scene, verdict: Verdict, label: string): void {
   if (verdict === 'changed') {
-    throw new Failure('interrupted', `${label} changed or moved as the input arrived, so the rest was blocked. Take a snapshot.`);
+    throw new Failure(
+      'interrupted',
+      `${label} changed or moved as the input arrived, so the rest was blocked. Take a snapshot.`,
+    );
   }
   // A page that reacts to the press alone has had all that it needs.
   if (verdict === 'pressed') scene.notes.push('The target made way when pressed, so no click followed.');
@@ -89,10 +102,10 @@ function essenceOf({ gesture, key, control, form, dialog }: ActionFacts): string
 }
 
 /** A later step's facts were cleared with the call's. They are asked about again only if they now mean something else. */
-async function admit(scene: Scene, { frame, facts, ref }: Located): Promise<void> {
+async function admit(scene: Scene, { frame, facts, held }: Located): Promise<void> {
   const known = new Set(scene.cleared.map(essenceOf));
   const fresh = facts.filter((one) => !known.has(essenceOf(one)));
-  await scene.clear(frame, fresh, ref);
+  await scene.clear(frame, fresh, held);
   scene.land(fresh);
 }
 
@@ -112,13 +125,20 @@ export async function click(scene: Scene, subject: Aimed, options: Click = {}): 
     const verdict = await verdictOf(scene, frame);
     if (canPress && verdict !== 'missed') return judge(scene, verdict, label);
     if (attempt === ATTEMPTS) {
-      throw new Failure('unstable', `${label} moves or changes whenever the pointer comes, so it was not clicked. Take a snapshot.`);
+      throw new Failure(
+        'unstable',
+        `${label} moves or changes whenever the pointer comes, so it was not clicked. Take a snapshot.`,
+      );
     }
   }
 }
 
 /** Sends keys or text to the element that has been given the focus. */
-export async function sendKeys(scene: Scene, { frame, label }: Pick<Located, 'frame' | 'label'>, inputs: Input[]): Promise<void> {
+export async function sendKeys(
+  scene: Scene,
+  { frame, label }: Pick<Located, 'frame' | 'label'>,
+  inputs: Input[],
+): Promise<void> {
   // One at a time, so that none is on its way when the page navigates or opens a dialog.
   for (const input of inputs) await scene.input(frame, [input]);
   const verdict = await scene.call(frame, 'verdict', {});

@@ -22,7 +22,11 @@ function subjectOf({ target, x, y }: { target?: string; x?: number; y?: number }
 export const actingHandlers: Handlers<keyof typeof actingCommands> = {
   browser_click(input, job) {
     const subject = subjectOf(input);
-    const options = { button: input.button, clicks: input.doubleClick ? 2 : 1, modifiers: parseModifiers(input.modifiers ?? []) };
+    const options = {
+      button: input.button,
+      clicks: input.doubleClick ? 2 : 1,
+      modifiers: parseModifiers(input.modifiers ?? []),
+    };
     return perform(job, input.trusted, (scene) => click(scene, subject, options));
   },
 
@@ -48,7 +52,9 @@ export const actingHandlers: Handlers<keyof typeof actingCommands> = {
 
   browser_press_key({ key, target, trusted }, job) {
     const stroke = parseKey(key);
-    return perform(job, trusted, (scene) => press(scene, target === undefined ? { focused: true } : { target }, stroke));
+    return perform(job, trusted, (scene) =>
+      press(scene, target === undefined ? { focused: true } : { target }, stroke),
+    );
   },
 
   browser_drag: ({ startTarget, endTarget, trusted }, job) =>
@@ -60,7 +66,9 @@ export const actingHandlers: Handlers<keyof typeof actingCommands> = {
       const input = { turn: scene.turn, target, direction, pixels };
       const scroll = (frame: Frame): ReturnType<typeof scene.call<'scroll'>> => scene.call(frame, 'scroll', input);
       const top = await pageOf(job);
-      const scrolled = await (target === undefined ? scene.enter(top, () => scroll(top)) : scene.enterAt(target, scroll));
+      const scrolled = await (target === undefined
+        ? scene.enter(top, () => scroll(top))
+        : scene.enterAt(target, scroll));
       scene.notes.push(scrolled.position);
       scene.showsView = scrolled.wholePage;
     });

@@ -15,7 +15,13 @@ const RECORDING_MS = 10 * 60_000;
 const PAGE_CHARACTERS = 10_000;
 const LINE_CHARACTERS = 500;
 const LEVELS = ['error', 'warning', 'info', 'debug'];
-const LEVEL_OF_TYPE: Record<string, string> = { error: 'error', assert: 'error', warning: 'warning', debug: 'debug', verbose: 'debug' };
+const LEVEL_OF_TYPE: Record<string, string> = {
+  error: 'error',
+  assert: 'error',
+  warning: 'warning',
+  debug: 'debug',
+  verbose: 'debug',
+};
 
 interface Recording {
   requests: Map<string, RequestStart & { end?: RequestEnd; site: string }>;
@@ -43,11 +49,18 @@ const recordings = new Map<number, Recording>();
 
 function pageOfLines(job: Job, lines: string[], cursor: string | undefined, notes: string[]): PageText {
   const start = Number(cursor ?? 0);
-  if (!Number.isInteger(start) || start < 0) throw new Failure('invalid_cursor', 'That is no cursor of this log. Leave it out.');
+  if (!Number.isInteger(start) || start < 0)
+    throw new Failure('invalid_cursor', 'That is no cursor of this log. Leave it out.');
   let end = start;
   for (let size = 0; end < lines.length && size < PAGE_CHARACTERS; end += 1) size += lines[end]?.length ?? 0;
   const { url = '', title = '' } = job.tab;
-  return { url, title, text: lines.slice(start, end).join('\n'), cursor: end < lines.length ? String(end) : undefined, notes };
+  return {
+    url,
+    title,
+    text: lines.slice(start, end).join('\n'),
+    cursor: end < lines.length ? String(end) : undefined,
+    notes,
+  };
 }
 
 function stopRecording(tabId: number): void {
@@ -71,7 +84,10 @@ function record(tabId: number): Recording {
   return { requests, stop: tapRequests(tabId, start, end) };
 }
 
-export async function networkRequests({ filter = '', cursor }: InputOf<'browser_network_requests'>, job: Job): Promise<PageText> {
+export async function networkRequests(
+  { filter = '', cursor }: InputOf<'browser_network_requests'>,
+  job: Job,
+): Promise<PageText> {
   const { id } = job.tab;
   const isNew = !recordings.has(id);
   const recording = recordings.get(id) ?? record(id);
@@ -98,7 +114,10 @@ function textOf({ type, value, description, preview }: RemoteValue): string {
 }
 
 /** The browser keeps each page's messages and replays them to a debugger, so no page pays for a recorder of ours. */
-export async function consoleMessages({ level = 'info', cursor }: InputOf<'browser_console_messages'>, job: Job): Promise<PageText> {
+export async function consoleMessages(
+  { level = 'info', cursor }: InputOf<'browser_console_messages'>,
+  job: Job,
+): Promise<PageText> {
   await refuseIfDialogOpen(job.tab.id);
   const events: ConsoleEvent[] = [];
   const stopHearing = onDebuggerEvent(job.tab.id, (method, params) => {
@@ -111,10 +130,17 @@ export async function consoleMessages({ level = 'info', cursor }: InputOf<'brows
   const top = await pageOf(job);
   const open = new Set(events.flatMap(({ context }) => (context && job.allows(context.origin) ? [context.id] : [])));
   const lines = events.flatMap(({ type = '', args, executionContextId, exceptionDetails: thrown, entry }) => {
-    const isOpen = entry ? job.allows(entry.url || top.url) : open.has(executionContextId ?? thrown?.executionContextId ?? -1);
+    const isOpen = entry
+      ? job.allows(entry.url || top.url)
+      : open.has(executionContextId ?? thrown?.executionContextId ?? -1);
     const severity = thrown ? 'error' : (LEVEL_OF_TYPE[entry?.level ?? type] ?? 'info');
     if (!isOpen || LEVELS.indexOf(severity) > LEVELS.indexOf(level)) return [];
-    const parts = args?.map(textOf) ?? [thrown?.text, thrown?.exception && textOf(thrown.exception), entry?.text, entry?.url];
+    const parts = args?.map(textOf) ?? [
+      thrown?.text,
+      thrown?.exception && textOf(thrown.exception),
+      entry?.text,
+      entry?.url,
+    ];
     const text = parts.filter(Boolean).join(' ');
     const namesClosedSite = text.match(/https?:\/\/[^\s'")]+/g)?.some((url) => !job.allows(url));
     return namesClosedSite ? [] : [`${severity}: ${redactText(text).replaceAll(/\s+/g, ' ')}`];

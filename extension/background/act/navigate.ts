@@ -33,7 +33,10 @@ function withoutHash(url = ''): string {
 async function historyMove(scene: Scene, direction: string): Promise<Move> {
   const { job, trusted } = scene;
   const step = direction === 'back' ? -1 : 1;
-  const nowhere = new Failure('no_history', `There is no page to go ${direction} to that you may see. Navigate to a URL.`);
+  const nowhere = new Failure(
+    'no_history',
+    `There is no page to go ${direction} to that you may see. Navigate to a URL.`,
+  );
   if (trusted) {
     const { entries, currentIndex } = await trusted.send<History>('Page.getNavigationHistory');
     const entry = entries[currentIndex + step];
@@ -48,10 +51,13 @@ async function historyMove(scene: Scene, direction: string): Promise<Move> {
 }
 
 async function awaitStart({ activity }: Scene): Promise<void> {
-  for (const giveUpAt = Date.now() + START_MS; !activity.navigation && !activity.movedWithinPage && !activity.closed; ) {
+  for (const giveUpAt = Date.now() + START_MS; !activity.navigation && !activity.movedWithinPage && !activity.closed;) {
     await refuseIfDialogOpen(activity.tabId);
     if (Date.now() > giveUpAt) {
-      throw new Failure('navigation_failed', 'The tab did not move. The browser may be asking the person whether to leave or to resend a form.');
+      throw new Failure(
+        'navigation_failed',
+        'The tab did not move. The browser may be asking the person whether to leave or to resend a form.',
+      );
     }
     await activity.next(20);
   }

@@ -51,7 +51,10 @@ async function play(scene: Scene, script: Script): Promise<ActionReport> {
     // Input that makes the page go away has done its job, unless more was to follow.
     if (!scene.hasLanded || !hasCode(error, 'page_changed')) throw error;
     if (scene.remaining) {
-      throw new Failure('interrupted', `The page navigated, so this was not done: ${scene.remaining}. Take a snapshot.`);
+      throw new Failure(
+        'interrupted',
+        `The page navigated, so this was not done: ${scene.remaining}. Take a snapshot.`,
+      );
     }
   }
   await settle(scene);

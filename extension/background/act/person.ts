@@ -28,7 +28,10 @@ export async function yieldToPerson(job: Job): Promise<void> {
     const quietAt = (activeAt.get(job.tab.id) ?? 0) + QUIET_MS;
     if (quietAt <= Date.now()) return;
     if (Date.now() > giveUpAt) {
-      throw new Failure('user_active', 'The person is using this tab, so nothing was done. Try later, or open your own.');
+      throw new Failure(
+        'user_active',
+        'The person is using this tab, so nothing was done. Try later, or open your own.',
+      );
     }
     await new Promise((resolve) => setTimeout(resolve, quietAt - Date.now()));
     job.signal.throwIfAborted();
@@ -43,7 +46,8 @@ chrome.runtime.onMessage.addListener((message, { tab }) => {
 
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, transitionQualifiers }) => {
   // Going back may restore a page with the person's input in it.
-  if (frameId === 0 && !transitionQualifiers.includes('forward_back')) void chrome.storage.session.remove(editedKey(tabId));
+  if (frameId === 0 && !transitionQualifiers.includes('forward_back'))
+    void chrome.storage.session.remove(editedKey(tabId));
 });
 
 chrome.tabs.onRemoved.addListener((tabId) => {

@@ -16,7 +16,8 @@ chrome.tabs.onActivated.addListener(({ tabId, windowId }) => {
 });
 chrome.windows?.onRemoved.addListener((windowId) => fronts.delete(windowId));
 chrome.windows?.onFocusChanged.addListener((windowId) => {
-  if (windowId !== chrome.windows.WINDOW_ID_NONE && windowId !== focus.now) focus = { now: windowId, before: focus.now };
+  if (windowId !== chrome.windows.WINDOW_ID_NONE && windowId !== focus.now)
+    focus = { now: windowId, before: focus.now };
 });
 
 /** The browser brings a popup to the front by itself. This gives the person back what they were looking at. */

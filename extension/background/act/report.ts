@@ -18,7 +18,8 @@ async function tabPart({ activity }: Scene, ...notes: string[]): Promise<PagePar
 async function viewPart(scene: Scene): Promise<PagePart> {
   const { activity, job, status } = scene;
   void scene.finish(false);
-  if (activity.navigation?.stage === 'failed') return tabPart(scene, `The page did not load (${activity.navigation.error}).`);
+  if (activity.navigation?.stage === 'failed')
+    return tabPart(scene, `The page did not load (${activity.navigation.error}).`);
   if (activity.navigation?.stage === 'started') return tabPart(scene, 'The server has not answered yet.');
   if (status >= 400) scene.notes.push(`The server answered with status ${status}.`);
   try {

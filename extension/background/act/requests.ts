@@ -16,10 +16,16 @@ export interface RequestEnd {
 }
 
 /** Hears one tab's requests until the returned function is called. Other tabs' requests never wake the worker. */
-export function tapRequests(tabId: number, start: (one: RequestStart) => void, end: (one: RequestEnd) => void): () => void {
+export function tapRequests(
+  tabId: number,
+  start: (one: RequestStart) => void,
+  end: (one: RequestEnd) => void,
+): () => void {
   const filter = { tabId, urls: ['http://*/*', 'https://*/*'] };
   // The browser tells listeners apart by identity, so each tap needs its own.
-  const onStart = (details: RequestStart): undefined => void start(details);
+  const onStart = (details: RequestStart): undefined => {
+    start(details);
+  };
   const onEnd = (details: RequestEnd): void => end(details);
   chrome.webRequest?.onBeforeRequest.addListener(onStart, filter);
   chrome.webRequest?.onCompleted.addListener(onEnd, filter);

@@ -1,13 +1,14 @@
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, messageOf } from '../../../shared/failure.ts';
-import type { ActOps, Input, Progress, Turn } from '../../../shared/page/act.ts';
+import type { ActOps, Held, Input, Progress, Turn } from '../../../shared/page/act.ts';
 import type { InputOfOp, OutputOfOp } from '../../../shared/page/core.ts';
 import { holdDebugger, onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { hasCode } from '../pages/call.ts';
-import type { Frame } from '../pages/frames.ts';
+import { frameOffset, type Frame } from '../pages/frames.ts';
 import { pageChanged } from '../pages/link.ts';
 import { onTarget } from '../pages/targets.ts';
+import { cardPicture } from '../see/card.ts';
 import { Activity } from './activity.ts';
 import { callAct, ensureProbe } from './scripts.ts';
 import { TrustedInput } from './trusted-input.ts';
@@ -79,14 +80,20 @@ export class Scene {
   }
 
   /** The same, in whichever frame holds the target. */
-  enterAt<Result extends object>(target: string, begin: (frame: Frame) => Promise<Result>): Promise<Result & { frame: Frame }> {
+  enterAt<Result extends object>(
+    target: string,
+    begin: (frame: Frame) => Promise<Result>,
+  ): Promise<Result & { frame: Frame }> {
     return onTarget(this.job, target, async (frame) => ({ ...(await this.enter(frame, () => begin(frame))), frame }));
   }
 
   /** Asks whether these facts may happen in this frame. It throws when they may not, or not yet. */
-  async clear(frame: Frame, facts: ActionFacts[], ref?: string): Promise<void> {
+  async clear(frame: Frame, facts: ActionFacts[], held?: Held): Promise<void> {
     if (!this.job.allows(frame.url, 'change')) {
-      throw new Failure('out_of_scope', 'You may read the frame that holds the target, but not change it. Ask the person.');
+      throw new Failure(
+        'out_of_scope',
+        'You may read the frame that holds the target, but not change it. Ask the person.',
+      );
     }
     for (const { control, form, gesture } of facts) {
       const submits = control.submits || gesture === 'submit';
@@ -95,17 +102,19 @@ export class Scene {
         (url) => url !== undefined && /^(click|submit)$/.test(gesture) && !/^(javascript|blob|data|about):/.test(url),
       );
       if (destinations.every((url) => this.job.allows(url ?? ''))) continue;
-      throw new Failure('not_allowed', 'That leads to an address that is closed to agents. If it is needed, use browser_ask_user.');
+      throw new Failure(
+        'not_allowed',
+        'That leads to an address that is closed to agents. If it is needed, use browser_ask_user.',
+      );
     }
     if (this.onClear?.(facts)) return;
-    await this.job.clear(facts, ref === undefined ? undefined : () => this.picture(frame, ref));
+    await this.job.clear(facts, held === undefined ? undefined : () => this.picture(frame, held));
     this.cleared.push(...facts);
   }
 
-  private async picture(frame: Frame, ref: string): Promise<string | undefined> {
-    void frame;
-    void ref;
-    return undefined;
+  private async picture(frame: Frame, held: Held): Promise<string | undefined> {
+    const [box, offset] = await Promise.all([this.call(frame, 'box', { held }), frameOffset(this.job, frame)]);
+    return cardPicture(this.job, { ...box, x: box.x + offset.x, y: box.y + offset.y });
   }
 
   /** Call it just before the first event. */

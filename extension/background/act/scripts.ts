@@ -1,9 +1,9 @@
-import { onRules } from '../rules.ts';
-import { pageCaller, type Caller } from '../pages/call.ts';
+import { hostOf } from '../../../shared/consent/sites.ts';
 import type { ActOps } from '../../../shared/page/act.ts';
-import { hostOf, SiteSet } from '../../../shared/consent/sites.ts';
+import { pageCaller, type Caller } from '../pages/call.ts';
 import type { Frame } from '../pages/frames.ts';
 import { onLinkClosed } from '../pages/link.ts';
+import { deniedSites, onRules } from '../rules.ts';
 
 export const callAct = pageCaller<ActOps>();
 
@@ -36,10 +36,9 @@ function patternsFor(site: string): string[] {
 }
 
 /** So that the person's typing is noticed in the tabs that were open already. */
-async function postSentinels(denied: string[]): Promise<void> {
-  const closed = new SiteSet(denied);
+async function postSentinels(): Promise<void> {
   for (const { id, url = '', frozen } of await chrome.tabs.query({ url: '*://*/*', discarded: false })) {
-    if (id === undefined || frozen || closed.has(hostOf(url))) continue;
+    if (id === undefined || frozen || deniedSites().match(hostOf(url))) continue;
     // Error pages and the browser's store take no scripts.
     chrome.scripting.executeScript({ target: { tabId: id }, files: ['sentinel.js'] }).catch(() => {});
   }
@@ -49,7 +48,7 @@ async function register(denied: string[]): Promise<void> {
   const scripts = EARLY_SCRIPTS.map((script) => ({
     ...script,
     matches: ['*://*/*'],
-    excludeMatches: denied.flatMap(patternsFor),
+    excludeMatches: denied.flatMap((site) => patternsFor(site.replace(/\.$/, ''))),
     allFrames: true,
     matchOriginAsFallback: true,
     runAt: 'document_start' as const,
@@ -57,7 +56,7 @@ async function register(denied: string[]): Promise<void> {
   const existing = await chrome.scripting.getRegisteredContentScripts({ ids: EARLY_SCRIPTS.map(({ id }) => id) });
   if (existing.length > 0) return chrome.scripting.updateContentScripts(scripts);
   await chrome.scripting.registerContentScripts(scripts);
-  await postSentinels(denied);
+  await postSentinels();
 }
 
 onRules(({ denied }) => {

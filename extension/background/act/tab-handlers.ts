@@ -21,7 +21,10 @@ async function closeTab(job: Job): Promise<void> {
         throw new Failure('dialog_open', 'The page asks whether to leave it. Answer with browser_handle_dialog.');
       }
       if (Date.now() > giveUpAt) {
-        throw new Failure('outcome_unknown', 'The tab is still open. The page may be asking the person whether to leave it.');
+        throw new Failure(
+          'outcome_unknown',
+          'The tab is still open. The page may be asking the person whether to leave it.',
+        );
       }
     }
   } finally {

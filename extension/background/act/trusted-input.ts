@@ -54,6 +54,9 @@ export class TrustedInput {
     // With no native key code, a key that the page leaves alone does not go on to the browser's own shortcuts.
     const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(modifiers) };
     const down = { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands: command ? [command] : [] };
-    return [this.send('Input.dispatchKeyEvent', down), this.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' })];
+    return [
+      this.send('Input.dispatchKeyEvent', down),
+      this.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' }),
+    ];
   }
 }

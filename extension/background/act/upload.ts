@@ -28,7 +28,9 @@ async function sendFiles(scene: Scene, frame: Frame): Promise<void> {
 
 export async function upload(scene: Scene, target: string): Promise<void> {
   const { turn, seen } = scene;
-  const { frame, held, label, route } = await scene.enterAt(target, (one) => scene.call(one, 'findUpload', { turn, target }));
+  const { frame, held, label, route } = await scene.enterAt(target, (one) =>
+    scene.call(one, 'findUpload', { turn, target }),
+  );
   await scene.clear(frame, []);
   await sendFiles(scene, frame);
   if (route !== 'button') {

@@ -1,6 +1,7 @@
 import { Failure, messageOf } from '../../../shared/failure.ts';
 import { onHalt } from '../halt.ts';
 import type { Job } from '../job.ts';
+import { requestStop } from '../stop.ts';
 
 const IDLE_MS = 20_000;
 const STORAGE_KEY = 'debuggerSessions';
@@ -152,7 +153,9 @@ chrome.debugger?.onEvent.addListener(({ tabId }, method, params) => {
   if (tabId !== undefined) void restored.then(() => hear(tabId, method, params));
 });
 
-chrome.debugger?.onDetach.addListener(({ tabId }) => {
+chrome.debugger?.onDetach.addListener(({ tabId }, reason) => {
+  // The person pressed Cancel on the browser's banner.
+  if (reason === 'canceled_by_user') void requestStop();
   if (tabId !== undefined) void restored.then(() => forget(tabId));
 });
 

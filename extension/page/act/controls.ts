@@ -64,7 +64,8 @@ export function formOf(element: Element): HTMLFormElement | undefined {
 }
 
 export function submitsForm(element: Element): boolean {
-  const isSubmit = isInput(element, 'submit', 'image') || (element instanceof HTMLButtonElement && element.type === 'submit');
+  const isSubmit =
+    isInput(element, 'submit', 'image') || (element instanceof HTMLButtonElement && element.type === 'submit');
   return isSubmit && formOf(element) !== undefined;
 }
 

@@ -11,7 +11,9 @@ function afterPage(event: Event, listener: () => void): void {
 }
 
 function linkAround(element: Element): HTMLAnchorElement | undefined {
-  return (closest(element, (one) => one instanceof HTMLAnchorElement && one.href !== '') as HTMLAnchorElement) ?? undefined;
+  return (
+    (closest(element, (one) => one instanceof HTMLAnchorElement && one.href !== '') as HTMLAnchorElement) ?? undefined
+  );
 }
 
 function opensNewTab(link: HTMLAnchorElement, event: MouseEvent): boolean {

@@ -133,8 +133,10 @@ export function keyFacts(focused: Element, stroke: Keystroke, planned?: Planned)
   // Lists keep the focus on themselves and only point at the entry that Enter would choose.
   const pointedAt = focused.ariaActiveDescendantElement;
   const chosen = pointedAt ? clickFacts(pointedAt) : [];
-  const isField = focused instanceof HTMLInputElement && !isInput(focused, 'submit', 'button', 'reset', 'image', 'file');
-  if (isEnter && (isField || focused instanceof HTMLSelectElement)) return [{ ...pressed, gesture: 'submit' }, ...chosen];
+  const isField =
+    focused instanceof HTMLInputElement && !isInput(focused, 'submit', 'button', 'reset', 'image', 'file');
+  if (isEnter && (isField || focused instanceof HTMLSelectElement))
+    return [{ ...pressed, gesture: 'submit' }, ...chosen];
   if (editable || !(isControl(focused) || outerControlOf(focused))) return [pressed, ...chosen];
   return [...clickFacts(focused), ...chosen, ...(stroke.modifiers.length > 0 ? [pressed] : [])];
 }

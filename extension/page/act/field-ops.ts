@@ -2,7 +2,7 @@ import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, toFailureData } from '../../../shared/failure.ts';
 import type { ActOps, Held } from '../../../shared/page/act.ts';
 import type { PageHandlers } from '../../../shared/page/core.ts';
-import { describe, refOf } from '../core/refs.ts';
+import { describe } from '../core/refs.ts';
 import { resolveTarget } from '../core/targets.ts';
 import { editableKind, isChecked, isToggle, signatureOf } from './controls.ts';
 import { changeFacts, keyFacts, toggleFacts, typeFacts } from './facts.ts';
@@ -16,7 +16,10 @@ import { segmentTexts } from './segments.ts';
 import { sentinel } from './sentinel.ts';
 import { asAgent, beginTurn, letTasksRun } from './turn.ts';
 
-type FieldOps = Pick<ActOps, 'planField' | 'fieldFacts' | 'writeFields' | 'checkField' | 'readBack' | 'segments' | 'findOption'>;
+type FieldOps = Pick<
+  ActOps,
+  'planField' | 'fieldFacts' | 'writeFields' | 'checkField' | 'readBack' | 'segments' | 'findOption'
+>;
 
 const plans = new WeakMap<Element, Field & { signature: string }>();
 
@@ -41,14 +44,16 @@ function plannedText(field: Field): string {
 function factsOfField(field: Field, planned: Planned): ActionFacts[] {
   const { element, method } = field;
   const text = planned.get(element) ?? '';
-  if (isToggle(element)) return isChecked(element) === (text !== '') ? [] : [toggleFacts(element, text !== '', planned)];
+  if (isToggle(element))
+    return isChecked(element) === (text !== '') ? [] : [toggleFacts(element, text !== '', planned)];
   return [isChoice(field) || method === 'value' ? changeFacts(element, text, planned) : typeFacts(element, text)];
 }
 
 /** An option that was not there when the facts were taken must be the one that they named. */
 function refuseIfChanged(field: Field & { signature: string }, decided: string | undefined): void {
   const { element, values } = field;
-  const swapped = element instanceof HTMLSelectElement && nativeOptions(element, values) && plannedText(field) !== decided;
+  const swapped =
+    element instanceof HTMLSelectElement && nativeOptions(element, values) && plannedText(field) !== decided;
   if (!swapped && (!isChoice(field) || signatureOf(element) === field.signature)) return;
   throw new Failure('interrupted', `${describe(element)} changed before its turn. Take a snapshot, and set it again.`);
 }
@@ -63,7 +68,7 @@ export const fieldOps: PageHandlers<FieldOps> = {
     plans.set(element, { ...field, signature: signatureOf(element) });
     beginTurn(turn, element);
     const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
-    return { held: hold(element), ref: refOf(element), label: describe(element), method, endsWithEnter };
+    return { held: hold(element), label: describe(element), method, endsWithEnter };
   },
 
   fieldFacts({ fields, enter }) {

@@ -53,16 +53,22 @@ function wantsChecked(element: Element, value: string): string {
 export function fieldAt(target: Element, value: FieldValue): Field {
   const choosing = Array.isArray(value);
   const named = (target instanceof HTMLLabelElement && target.control) || target;
-  const inner = methodFor(named, choosing) ? [named] : queryAll(INNER_FIELDS, named).filter((one) => one.checkVisibility());
+  const inner = methodFor(named, choosing)
+    ? [named]
+    : queryAll(INNER_FIELDS, named).filter((one) => one.checkVisibility());
   const element = inner.length === 1 ? inner[0] : undefined;
   const method = element && methodFor(element, choosing);
   if (!element || !method) {
     const instead = isInput(named, 'file') ? 'Use browser_file_upload' : 'Click it, or name the field itself';
-    throw new Failure('not_a_field', `${describe(target)} is no ${choosing ? 'select or combobox' : 'field'}. ${instead}.`);
+    throw new Failure(
+      'not_a_field',
+      `${describe(target)} is no ${choosing ? 'select or combobox' : 'field'}. ${instead}.`,
+    );
   }
   if (choosing) return { element, method, values: value };
   const text = String(value).replaceAll(/\r\n?/g, '\n');
-  if (method === 'check' || method === 'toggle') return { element, method, values: [wantsChecked(element, text.trim())] };
+  if (method === 'check' || method === 'toggle')
+    return { element, method, values: [wantsChecked(element, text.trim())] };
   if (editableKind(element) === 'multiline' && method !== 'segments') return { element, method, values: [text] };
   return { element, method, values: [method === 'text' ? text.replace(/\n+$/, '') : text.trim()] };
 }
@@ -92,7 +98,12 @@ export function checkValue(field: Field): void {
   if (element.type === 'number' && !normalised(element, text.trim())) throw invalid('takes a number such as 1234.5');
   if (method !== 'value') return;
   const kept = normalised(element, text);
-  const fits = element.type === 'range' ? Number(kept) === Number(text) : element.type === 'color' ? kept === text.toLowerCase() : kept;
+  const fits =
+    element.type === 'range'
+      ? Number(kept) === Number(text)
+      : element.type === 'color'
+        ? kept === text.toLowerCase()
+        : kept;
   if (!fits) throw invalid(`takes a value such as ${VALUE_EXAMPLES[element.type]}`);
 }
 
@@ -168,6 +179,10 @@ export function readBack(field: Field): Readback {
   const state = stateOf(field);
   if (state === 'exact') return { state, holds: '' };
   const { element, method } = field;
-  const holds = isToggle(element) ? String(isChecked(element)) : method === 'segments' ? element.textContent : valueOf(element);
+  const holds = isToggle(element)
+    ? String(isChecked(element))
+    : method === 'segments'
+      ? element.textContent
+      : valueOf(element);
   return { state, holds: (holds ?? '').slice(0, 200) };
 }

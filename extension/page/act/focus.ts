@@ -19,7 +19,8 @@ export function keyTakerOf(element: Element): Element {
 }
 
 export function tabStops(): Element[] {
-  const isStop = (one: Element): boolean => (one as HTMLElement).tabIndex >= 0 || (one as HTMLElement).isContentEditable;
+  const isStop = (one: Element): boolean =>
+    (one as HTMLElement).tabIndex >= 0 || (one as HTMLElement).isContentEditable;
   return queryAll(FOCUSABLE).filter((one) => isStop(one) && !one.matches(':disabled') && one.checkVisibility());
 }
 

@@ -42,9 +42,14 @@ function membersOf(group: Element, selector: string): Element[] {
 }
 
 /** The button that Enter in a field would press. Outside a form it is a guess: the last one after the field. */
-export function defaultButtonOf(control: Element, group = formOf(control) ?? groupAround(control)): Element | undefined {
+export function defaultButtonOf(
+  control: Element,
+  group = formOf(control) ?? groupAround(control),
+): Element | undefined {
   const buttons = group ? membersOf(group, BUTTONS) : [];
-  return group instanceof HTMLFormElement ? buttons.find(submitsForm) : buttons.findLast((one) => one.checkVisibility());
+  return group instanceof HTMLFormElement
+    ? buttons.find(submitsForm)
+    : buttons.findLast((one) => one.checkVisibility());
 }
 
 function kindOf(field: Element): Kind | undefined {

@@ -30,7 +30,8 @@ function isExpected({ control }: Guard, taker: Element): boolean {
 }
 
 function hearMove(event: MouseEvent): void {
-  if (guard?.verdict === 'unseen' && guard.control && contains(guard.control, takerOf(event))) guard.verdict = 'hovered';
+  if (guard?.verdict === 'unseen' && guard.control && contains(guard.control, takerOf(event)))
+    guard.verdict = 'hovered';
 }
 
 export function arm(kind: Guard['kind'], control: Element | undefined, clicks = 1): void {
@@ -73,7 +74,8 @@ function judgeKey(armed: Guard, event: KeyboardEvent | InputEvent): void {
   const focused = focusedElement() ?? document.body;
   const types = event instanceof InputEvent || (event.key.length === 1 && !event.ctrlKey && !event.metaKey);
   // Code boxes pass the focus along as they fill, and labels change with what is typed.
-  const typesOn = types && editableKind(focused) !== undefined && (focused === armed.control || armed.verdict === 'landed');
+  const typesOn =
+    types && editableKind(focused) !== undefined && (focused === armed.control || armed.verdict === 'landed');
   if (typesOn || (focused === armed.control && signatureOf(focused) === armed.signature)) armed.verdict = 'landed';
   else {
     armed.verdict = armed.verdict === 'landed' ? 'changed' : 'missed';

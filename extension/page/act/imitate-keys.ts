@@ -75,7 +75,10 @@ function pressEnter(target: Element, shift: boolean): void {
   if (target instanceof HTMLTextAreaElement || (editableKind(target) === 'multiline' && shift)) {
     edit('insertLineBreak', 'insertLineBreak');
   } else if (editableKind(target) === 'multiline') edit('insertParagraph', 'insertParagraph');
-  else if (target.matches('a[href], button, summary') || isInput(target, 'submit', 'button', 'reset', 'image', 'file')) {
+  else if (
+    target.matches('a[href], button, summary') ||
+    isInput(target, 'submit', 'button', 'reset', 'image', 'file')
+  ) {
     (target as HTMLElement).click();
   } else if (target instanceof HTMLInputElement) {
     if (target.value !== target.defaultValue) target.dispatchEvent(new Event('change', { bubbles: true }));
@@ -126,10 +129,19 @@ export function imitateKey(stroke: Keystroke): void {
   const target = focused();
   const fire = (type: string, keyCode: number, charCode = 0): boolean =>
     focused().dispatchEvent(
-      new KeyboardEvent(type, { ...REAL_EVENT, ...modifierFlags(modifiers), key, code, keyCode, charCode, view: window }),
+      new KeyboardEvent(type, {
+        ...REAL_EVENT,
+        ...modifierFlags(modifiers),
+        key,
+        code,
+        keyCode,
+        charCode,
+        view: window,
+      }),
     );
   const character = text?.charCodeAt(0);
   const allowed = fire('keydown', stroke.keyCode) && (!character || fire('keypress', character, character));
   if (allowed) doDefault(target, stroke);
-  if (fire('keyup', stroke.keyCode) && allowed && key === ' ' && isPressedBySpace(target)) (target as HTMLElement).click();
+  if (fire('keyup', stroke.keyCode) && allowed && key === ' ' && isPressedBySpace(target))
+    (target as HTMLElement).click();
 }

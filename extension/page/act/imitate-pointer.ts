@@ -40,7 +40,8 @@ function cross(from: Element | undefined, to: Element, point: Point): void {
     if (from) fire(from, `${family}out`, { ...at(point), relatedTarget: to });
     for (const left of branch(from, to)) fire(left, `${family}leave`, { ...quiet, relatedTarget: to });
     fire(to, `${family}over`, { ...at(point), relatedTarget: from });
-    for (const entered of branch(to, from).reverse()) fire(entered, `${family}enter`, { ...quiet, relatedTarget: from });
+    for (const entered of branch(to, from).reverse())
+      fire(entered, `${family}enter`, { ...quiet, relatedTarget: from });
   }
 }
 

@@ -3,7 +3,7 @@ import type { ActOps, Gesture, Prepared, Subject, Turn } from '../../../shared/p
 import type { PageHandlers } from '../../../shared/page/core.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
 import { FRAME_OWNERS, frameNumberOf, frameOwner } from '../core/frames.ts';
-import { describe, refOf } from '../core/refs.ts';
+import { describe } from '../core/refs.ts';
 import { isSecret } from '../core/secrets.ts';
 import { resolveTarget } from '../core/targets.ts';
 import { closest, contains, focusedElement, parentOf, queryAll } from '../core/tree.ts';
@@ -31,15 +31,18 @@ function elementOf(subject: Subject): Element {
   if ('focused' in subject) return focusedElement() ?? document.body;
   const hit = hitAt(subject.point);
   if (hit) return hit;
-  throw new Failure('invalid_arguments', `That point is outside the viewport, which is ${innerWidth} by ${innerHeight}.`);
+  throw new Failure(
+    'invalid_arguments',
+    `That point is outside the viewport, which is ${innerWidth} by ${innerHeight}.`,
+  );
 }
 
 function isFrame(element: Element): boolean {
   return element.matches(FRAME_OWNERS);
 }
 
-function named(element: Element): Pick<Prepared, 'held' | 'ref' | 'label'> {
-  return { held: hold(element), ref: refOf(element), label: describe(element) };
+function named(element: Element): Pick<Prepared, 'held' | 'label'> {
+  return { held: hold(element), label: describe(element) };
 }
 
 function prepareKey(turn: Turn, element: Element, gesture: Extract<Gesture, { kind: 'key' }>): Prepared {
@@ -98,7 +101,9 @@ export const actOps: PageHandlers<ActOps> = {
 
   prepare({ turn, subject, gesture }) {
     const element = elementOf(subject);
-    return gesture.kind === 'key' ? prepareKey(turn, element, gesture) : preparePointer(turn, element, subject, gesture);
+    return gesture.kind === 'key'
+      ? prepareKey(turn, element, gesture)
+      : preparePointer(turn, element, subject, gesture);
   },
 
   throughFrame({ turn, frame, point }) {
@@ -106,6 +111,11 @@ export const actOps: PageHandlers<ActOps> = {
     beginTurn(turn);
     arm('pointer', undefined);
     return outer;
+  },
+
+  box({ held }) {
+    const { x, y, width, height } = heldElement(held).getBoundingClientRect();
+    return { x, y, width, height };
   },
 
   frameNumber: ({ held }) => frameNumberOf(heldElement(held)),
@@ -142,7 +152,12 @@ export const actOps: PageHandlers<ActOps> = {
   },
 
   progress: ({ loading }) => progressOfTurn(loading),
-  finish: ({ report }) => ({ text: endTurn(report), url: location.href, title: document.title, hidden: document.hidden }),
+  finish: ({ report }) => ({
+    text: endTurn(report),
+    url: location.href,
+    title: document.title,
+    hidden: document.hidden,
+  }),
 
   dropFacts({ from, target }) {
     const zone = resolveTarget(target);
@@ -189,7 +204,10 @@ export const actOps: PageHandlers<ActOps> = {
   lend({ target, eventName }) {
     const element = resolveTarget(target);
     if (closest(element, (one) => one.parentNode instanceof ShadowRoot && one.parentNode.mode === 'closed')) {
-      throw new Failure('invalid_target', "The target is in a closed shadow root, which the page's scripts cannot enter.");
+      throw new Failure(
+        'invalid_target',
+        "The target is in a closed shadow root, which the page's scripts cannot enter.",
+      );
     }
     const hand = (): boolean => element.dispatchEvent(new Event(`${eventName}:element`, { composed: true }));
     addEventListener(eventName, hand, { once: true });
@@ -197,7 +215,9 @@ export const actOps: PageHandlers<ActOps> = {
 
   maskSecrets({ lines }) {
     const secrets = queryAll('input, textarea').flatMap((field) =>
-      isTextField(field) && field.value.length > 2 && isSecret(field) ? [field.value, encodeURIComponent(field.value)] : [],
+      isTextField(field) && field.value.length > 2 && isSecret(field)
+        ? [field.value, encodeURIComponent(field.value)]
+        : [],
     );
     return lines.map((line) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), line));
   },

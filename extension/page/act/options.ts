@@ -37,7 +37,8 @@ export function nativeOptions(select: HTMLSelectElement, values: string[]): HTML
 function shownOptions(combobox: Element): Element[] {
   const root = combobox.getRootNode() as Document | ShadowRoot;
   const ids = `${combobox.getAttribute('aria-controls') ?? ''} ${combobox.getAttribute('aria-owns') ?? ''}`;
-  const lists = roleOf(combobox) === 'listbox' ? [combobox] : ids.split(' ').flatMap((id) => root.getElementById(id) ?? []);
+  const lists =
+    roleOf(combobox) === 'listbox' ? [combobox] : ids.split(' ').flatMap((id) => root.getElementById(id) ?? []);
   if (lists.length === 0 && combobox.ariaExpanded === 'false') return [];
   return queryAll('[role=option], [role=menuitemradio], [role=treeitem]').filter(
     (option) =>
@@ -49,7 +50,8 @@ function shownOptions(combobox: Element): Element[] {
 export function findOption(combobox: Element, value: string): ReturnType<ActOps['findOption']> {
   const options = shownOptions(combobox);
   const named = options.find((option) => folded(nameOf(option)) === folded(value));
-  const option = named ?? options.find((one) => (one.getAttribute('data-value') ?? one.getAttribute('value')) === value);
+  const option =
+    named ?? options.find((one) => (one.getAttribute('data-value') ?? one.getAttribute('value')) === value);
   return {
     option: option && { held: hold(option), selected: option.ariaSelected === 'true', exact: option === named },
     open: options.length > 0,

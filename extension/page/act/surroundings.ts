@@ -35,7 +35,10 @@ function textBeside(element: Element, before: boolean, budget: number): string {
         take([...childrenOf(node)]);
         continue;
       }
-      const text = tidy(node instanceof Element ? visibleText(node, left) : node instanceof Text ? node.data : '', left);
+      const text = tidy(
+        node instanceof Element ? visibleText(node, left) : node instanceof Text ? node.data : '',
+        left,
+      );
       if (text) pieces.push(text);
       left -= text.length;
     }
@@ -50,7 +53,7 @@ function textBeside(element: Element, before: boolean, budget: number): string {
 }
 
 function headingBefore(element: Element): string | undefined {
-  for (let node: Element | undefined = element; node; ) {
+  for (let node: Element | undefined = element; node;) {
     const root = node.getRootNode() as Document | ShadowRoot;
     const from = node;
     const heading = [...root.querySelectorAll(HEADING)].findLast(

@@ -106,7 +106,8 @@ export async function letTasksRun(count = QUIET_TASKS): Promise<void> {
 function revealsContent(animation: Animation): boolean {
   const { effect } = animation;
   if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-  if (Number(effect.getComputedTiming().endTime) > SHORT_ANIMATION_MS || !effect.target?.textContent.trim()) return false;
+  if (Number(effect.getComputedTiming().endTime) > SHORT_ANIMATION_MS || !effect.target?.textContent.trim())
+    return false;
   if (effect.target.matches('button, a, label, legend')) return false;
   return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
 }
