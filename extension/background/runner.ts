@@ -124,7 +124,8 @@ export async function runCommand(frame: CommandFrame): Promise<DeviceResult> {
       throw new Failure('too_large', 'The result is too large to send. Ask for a part of it.');
     return { status: 'done', output, acted: job.acted };
   } catch (error) {
-    if (!(error instanceof Undecided)) return { status: 'failed', failure: toFailureData(failureOf(job, error)) };
+    if (!(error instanceof Undecided))
+      return { status: 'failed', failure: toFailureData(failureOf(job, error)), landed: job.hasLanded };
     if (error.questions.length === 0) await syncTabs();
     return { status: 'undecided', questions: error.questions, picture: error.picture };
   } finally {

@@ -77,7 +77,8 @@ export type Question = z.infer<typeof question>;
 
 export const deviceResult = z.discriminatedUnion('status', [
   z.strictObject({ status: z.literal('done'), output: z.unknown(), acted: z.array(actionFacts).max(400) }),
-  z.strictObject({ status: z.literal('failed'), failure: failureData }),
+  /** `landed` says that some input had reached the page first. */
+  z.strictObject({ status: z.literal('failed'), failure: failureData, landed: z.boolean().optional() }),
   /** Nothing has happened, and the hub decides again. With no questions, the tab had moved to another origin. */
   z.strictObject({
     status: z.literal('undecided'),

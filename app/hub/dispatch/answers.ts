@@ -10,7 +10,7 @@ import type { Devices } from '../devices/registry.ts';
 import type { CarryWatch } from '../policy/carry.ts';
 import { holderName, type Policy } from '../policy/policy.ts';
 import { sameHolder, tabKey, type TabUse } from '../policy/tab-use.ts';
-import type { Caller, Patience } from './caller.ts';
+import { onceDelivered, type Caller, type Patience } from './caller.ts';
 import type { Ticket } from './ticket.ts';
 import type { Tickets } from './tickets.ts';
 
@@ -41,9 +41,7 @@ export class Answers {
     const twin = record.result && 'sameAs' in record.result ? tickets.find(record.result.sameAs) : undefined;
     if (twin) return this.answer(twin, caller, patience);
     if (!first.settled) return this.#issue(first, caller);
-    const mark = (): void => tickets.markDelivered(first);
-    if (caller.onDelivered) caller.onDelivered(mark);
-    else if (!caller.signal?.aborted) mark();
+    onceDelivered(caller, () => tickets.markDelivered(first));
     return this.#present(first, caller);
   }
 
@@ -102,6 +100,12 @@ export class Answers {
         ? { device: device.name, tier: device.tier, lastSeenAt: device.record.lastSeenAt, backInMs: device.backInMs }
         : undefined;
     const waitsInQueue = record.state === 'queued' || (record.state === 'running' && offline);
+    if (waitsInQueue && !record.toldQueued) {
+      onceDelivered(caller, () => {
+        record.toldQueued = true;
+        tickets.save(ticket).catch(() => undefined);
+      });
+    }
     return {
       status: 'pending',
       ticket: record.id,

@@ -18,3 +18,8 @@ export interface Patience {
   /** Wait on for as long as a person takes. */
   throughApproval?: boolean;
 }
+
+export function onceDelivered(caller: Caller, mark: () => void): void {
+  if (caller.onDelivered) caller.onDelivered(mark);
+  else if (!caller.signal?.aborted) mark();
+}

@@ -113,6 +113,7 @@ export class Queue {
     if (ticket.record.state !== 'sent' || ticket.record.attempt !== attempt) return;
     try {
       if (result.status === 'done') return this.#finish(ticket, device, result, acknowledge);
+      ticket.record.landed = result.status === 'failed' && result.landed;
       if (result.status === 'failed') throw new Failure(result.failure.code, result.failure.message);
       this.#decideAgain(ticket, device, result);
       tickets.save(ticket).then(acknowledge, (error: unknown) => this.cancel(ticket, error as Failure));

@@ -50,6 +50,10 @@ export interface TicketRecord {
   expiresAt: number;
   /** An agent holds its id, so its result must keep. */
   issued: boolean;
+  /** The agent has been told that it is queued. That was an answer, so the same call again is a second action. */
+  toldQueued?: boolean;
+  /** It failed, but only after it had touched the page. */
+  landed?: boolean;
   delivered: boolean;
   result?: TicketResult;
 }

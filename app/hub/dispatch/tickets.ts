@@ -18,7 +18,7 @@ const KEEP_UNDELIVERED_MS = 7 * 24 * HOUR;
 /** For this long, an identical call is taken for a retry of one whose answer was lost. */
 const RETRY_WINDOW_MS = 10 * 60_000;
 /** After any other failure nothing has happened, so a retry may simply run. */
-const WORTH_REPEATING = new Set(['outcome_unknown', 'interrupted', 'denied']);
+const WORTH_REPEATING = new Set(['outcome_unknown', 'denied']);
 
 interface Deps {
   store: Store;
@@ -65,11 +65,8 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
   unanswered(fingerprint: string): Ticket | undefined {
     const isAbandoned = ({ record, waiters }: Ticket): boolean => {
       if (record.fingerprint !== fingerprint || record.delivered || record.idempotencyKey) return false;
-      // A `queued` ticket was an answer, so the same call again is meant as a second action.
-      return (
-        record.state === 'needs_approval' ||
-        (waiters.size === 0 && !(record.state === 'queued' && record.issued && !record.approved.length))
-      );
+      if (record.state === 'needs_approval') return true;
+      return waiters.size === 0 && !(record.toldQueued && record.state === 'queued' && record.approved.length === 0);
     };
     const stored = (): Ticket | undefined =>
       this.#select('fingerprint = ? AND NOT delivered AND ended_at > ?', fingerprint, Date.now() - RETRY_WINDOW_MS)
@@ -212,6 +209,11 @@ function mustKeep(record: TicketRecord): boolean {
   return record.state !== 'ended' && command.runs === 'device';
 }
 
-function isWorthRepeating({ record: { result } }: Ticket): boolean {
-  return !result || 'output' in result || ('failure' in result && WORTH_REPEATING.has(result.failure.code));
+function isWorthRepeating({ record: { result, landed } }: Ticket): boolean {
+  return (
+    !result ||
+    landed === true ||
+    'output' in result ||
+    ('failure' in result && WORTH_REPEATING.has(result.failure.code))
+  );
 }
