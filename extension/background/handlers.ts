@@ -4,7 +4,7 @@ import type { Handlers } from './job.ts';
 import { seeingHandlers } from './see/handlers.ts';
 import { visitHandlers } from './visits.ts';
 
-export const HANDLERS: Partial<Handlers> = {
+export const HANDLERS: Handlers = {
   ...tabHandlers,
   ...seeingHandlers,
   ...actingHandlers,
