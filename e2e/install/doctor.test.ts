@@ -34,8 +34,9 @@ test('with no hub, the doctor says so, and names a port that is taken', async ()
 
 test('the doctor leads from a fresh hub to a working one, through "pillion pair" on a terminal', async () => {
   const home = folderForThisTest('home');
-  const { call, close, hub } = await startPillion({ home, port: 0, packageRoot: ROOT, attendant: 'none' });
-  onTestFinished(close);
+  const pillion = await startPillion({ home, port: 0, packageRoot: ROOT, attendant: 'none' });
+  onTestFinished(() => pillion.close());
+  const { call, hub } = pillion;
   expect(await doctor(home)).toMatch(/Fix this first: Devices\..*"pillion pair".*exit 1/s);
 
   const env = { ...process.env, PILLION_HOME: home, NODE: process.execPath, CLI };
