@@ -9,6 +9,7 @@ const isHeldOut = ({ line }: Example) => parseInt(sha256Hex(line).slice(0, 8), 1
 const sets: Record<string, Example[]> = {
   tuning: corpus.filter((example) => !isHeldOut(example)),
   'held-out': corpus.filter(isHeldOut),
+  second: readExamples('second'),
 };
 
 const { values, positionals } = parseArgs({ options: { mistakes: { type: 'boolean' } }, allowPositionals: true });

@@ -71,12 +71,13 @@ function judgeCommit(facts: ActionFacts, finding: Finding): Verdict {
 function removesFromBasket({ control }: ActionFacts, title: string): boolean {
   const name = fold(control.name);
   if (!words.removes.test(name) && name.includes(' ')) return false;
-  return words.basket.test(foldMarkup(`${title} ${control.hints ?? ''}`));
+  const hints = foldMarkup(control.hints ?? '');
+  return words.basket.test(`${fold(title)} ${hints}`) || /\b(?:chip|pill|tag|facet)s?\b/.test(hints);
 }
 
 /** "Reply" opens a box, and the same word under the filled box sends it. */
 function judgeLead(facts: ActionFacts, risk: Risk): Verdict {
-  const { control, form, dialog, around } = facts;
+  const { control, form, around } = facts;
   const posts = control.submits === true && writes(facts);
   const pays =
     form?.kinds.includes('payment') ||
@@ -85,7 +86,8 @@ function judgeLead(facts: ActionFacts, risk: Risk): Verdict {
   const ofDialog = dialogRisk(facts);
   if (ofDialog) return risky(ofDialog.risk === 'purchase' ? ofDialog : { risk, evidence: 'name' });
   const isFilled = holdsInputFor(facts, risk);
-  const isStated = risk !== 'send' && risk !== 'account' && !dialog && riskIn.about(fold(around ?? ''), [risk]);
+  const needsOnlyContext = risk === 'purchase' ? pricesIn(around) === 1 : words.confirms.test(fold(control.name));
+  const isStated = needsOnlyContext && riskIn.about(fold(around ?? ''), [risk]);
   const commits = posts || isFilled || isStated;
   return commits ? risky({ risk, evidence: 'name' }) : leading(risk);
 }
@@ -95,7 +97,11 @@ function holdsInputFor(facts: ActionFacts, risk: Risk): boolean {
   if (!form || form.values.length === 0 || isSearch(facts)) return false;
   // Dates in a form that only asks for a page lead to a list of rooms.
   if (risk === 'purchase' && form.method === 'get' && control.submits) return pricesIn(facts.around) > 0;
-  return control.submits === true || form.submitName === control.name || form.kinds.includes('message');
+  return (
+    control.submits === true ||
+    form.submitName === control.name ||
+    form.kinds.includes(risk === 'account' ? 'email' : 'message')
+  );
 }
 
 /** A bland step takes on the risk of the dialog, form, page or flow that it ends. */
@@ -109,7 +115,10 @@ function inheritedRisk(facts: ActionFacts, { kind }: Label, flow: Category[]): F
   if (ofForm?.risk === 'purchase') return ofForm;
   if (!ofForm && isCookieNotice(facts)) return undefined;
   const confirms = kind === 'confirms' || (kind === 'other' && control.submits === true && writes(facts));
-  const found = dialogRisk(facts) ?? ofForm ?? (endsForm ? pageRisk(facts, confirms) : undefined);
+  const ofPage = endsForm ? pageRisk(facts, confirms) : undefined;
+  // "Add line" on an invoice pays nothing.
+  const isEdit = kind === 'saves' && !control.submits && (ofPage?.risk === 'purchase' || ofPage?.risk === 'send');
+  const found = dialogRisk(facts) ?? ofForm ?? (isEdit ? undefined : ofPage);
   if (found) return found;
   if (dialog && DANGER_STYLE.test(control.hints ?? '')) return { risk: 'delete', evidence: 'icon' };
   const earlier = RISKS.find((risk) => flow.includes(risk));

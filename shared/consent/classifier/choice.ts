@@ -5,6 +5,8 @@ import { isProse, pricesIn, readLabel } from './label.ts';
 import { riskIn, words, type Risk } from './lexicon.ts';
 import { CLEAR, leading, risky, UNKNOWN, type Verdict } from './verdict.ts';
 
+const HTTP_METHOD = /^(?:POST|DELETE)$/;
+
 /** Judges a select, checkbox, radio or switch. One with a submit button waits for that; one without saves itself. */
 export function judgeChoice(facts: ActionFacts): Verdict {
   const risk = riskOfChoice(facts);
@@ -31,7 +33,7 @@ function riskOfChoice({ control, value = '' }: ActionFacts): Risk | undefined {
   if (readLabel(control.name).kind === 'looks' || words.search.test(name)) return undefined;
   if (setsAccess(control.name, value)) return 'permission';
   // A key that jumps through a list reports every option that it might reach.
-  for (const text of [...value.split(', '), control.name]) {
+  for (const text of [...value.split(', '), control.name].filter((option) => !HTTP_METHOD.test(option))) {
     const label = readLabel(text);
     if (label.kind === 'commits' && !isProse(text) && (label.risk !== 'send' || text !== control.name))
       return label.risk;

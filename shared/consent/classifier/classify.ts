@@ -59,17 +59,17 @@ function judgeDialog(facts: ActionFacts, flow: Category[]): Verdict {
 /** Enter in a field presses its form's button, or sends a chat message. */
 function judgeEnter(facts: ActionFacts, flow: Category[]): Verdict {
   if (isSearch(facts)) return CLEAR;
-  const control = { role: 'button', name: buttonBehindEnter(facts), submits: true };
-  const verdict = judgeActivation({ ...facts, control }, flow);
+  const control = { role: 'button', name: facts.form?.submitName ?? '', submits: true };
+  const verdict = pressesButton(facts) ? judgeActivation({ ...facts, control }, flow) : UNKNOWN;
   const isVague = !verdict.gate || verdict.gate.category === 'unknown';
   return isVague && words.composer.test(fold(facts.control.name)) ? risky({ risk: 'send', evidence: 'key' }) : verdict;
 }
 
 /** Outside a form or dialog the button is a guess, and Enter in a list's "new item" field presses no "Delete". */
-function buttonBehindEnter({ form, dialog }: ActionFacts): string {
-  const name = form?.submitName ?? '';
-  const label = readLabel(name);
-  return !form?.method && !dialog && 'risk' in label && label.risk === 'delete' ? '' : name;
+function pressesButton({ form, dialog }: ActionFacts): boolean {
+  if (dialog || form?.method || form?.kinds.includes('payment')) return true;
+  const label = readLabel(form?.submitName ?? '');
+  return 'risk' in label ? label.risk !== 'delete' : label.kind !== 'other' && label.kind !== 'unnamed';
 }
 
 function judgeKey(facts: ActionFacts, flow: Category[]): Verdict {
@@ -97,6 +97,7 @@ function judgeKey(facts: ActionFacts, flow: Category[]): Verdict {
 /** Enter sends in a chat box, but only starts a line in a letter or a document. */
 function judgeNewline({ control, form }: ActionFacts, shift: boolean): Verdict {
   const labels = fold([control.name, ...(form?.values ?? []).map(({ label }) => label)].join(' '));
-  const isChat = words.composer.test(fold(control.name)) && !words.letter.test(labels);
+  const isChat =
+    words.composer.test(fold(control.name)) && !words.letter.test(labels) && !form?.kinds.includes('email');
   return isChat && !shift ? risky({ risk: 'send', evidence: 'key' }) : CLEAR;
 }

@@ -69,15 +69,22 @@ export function formRisk(facts: ActionFacts, saves: boolean): Finding | undefine
   const has = (kind: (typeof form.kinds)[number]): boolean => form.kinds.includes(kind);
   const found = (risk: Risk | undefined): Finding | undefined => risk && { risk, evidence: 'form' };
   if (has('payment')) return found('purchase');
-  if (has('new-password')) return found(saves || has('password') ? 'permission' : 'account');
+  if (has('new-password')) {
+    const changesPassword = (saves || has('password')) && riskOfText(facts.heading ?? '') !== 'account';
+    return found(changesPassword ? 'permission' : 'account');
+  }
   // People sign in as "admin".
   const choices = has('password') ? [] : form.values.filter(({ label, value }) => label.length + value.length < 80);
-  if (choices.some(({ label, value }) => setsAccess(label, value.includes('@') ? '' : value)))
-    return found('permission');
+  if (choices.some(({ label, value }) => isAccessLevel(label, value))) return found('permission');
   if (!saves && (has('message') || (has('file') && has('email')))) return found('send');
   if (choices.some(({ value }) => isDeleteCommand(value))) return found('delete');
   if (form.method === 'delete') return found('delete');
   return writes(facts) ? found(riskOfUrl(form.action ?? url)) : undefined;
+}
+
+/** "Role: Viewer", but not a job title or a mail address. */
+function isAccessLevel(label: string, value: string): boolean {
+  return !value.includes('@') && setsAccess(value.includes(' ') ? '' : label, value);
 }
 
 /** A bulk action such as "Move to Trash", not a to-do that mentions deleting. */

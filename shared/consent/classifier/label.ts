@@ -26,8 +26,8 @@ export function readLabel(name: string): Label {
   // "View orders" only looks, but "View and pay" does more.
   const isJoined = words.joiners.test(text) || /[&+]/.test(name);
   const looks = words.looks.test(text);
-  if ((looks || isFaq(name)) && !isJoined) return { kind: 'looks' };
   if (words.tills.test(text) && !isJoined) return { kind: 'till' };
+  if ((looks || isFaq(name)) && !isJoined) return { kind: 'looks' };
   const verbs = text.replace(words.nouns, '_');
   const commits = riskIn.commits(verbs);
   if (commits) return { kind: 'commits', risk: commits };
