@@ -1,20 +1,24 @@
 import type { Category } from '../categories.ts';
 import type { ActionFacts } from '../facts.ts';
-import { dialogRisk, formRisk, isCookieNotice, isSearch, pageRisk, writes } from './context.ts';
+import { asksForAccess, dialogRisk, isSearch, writes } from './context.ts';
 import { fold, foldMarkup } from './fold.ts';
-import { isProse, namesItsPrice, pricesIn, readLabel, type Label } from './label.ts';
-import { riskIn, RISKS, words, type Risk } from './lexicon.ts';
+import { inheritedRisk } from './inherit.ts';
+import { isProse, namesItsPrice, pricesIn, readLabel, stakeOf, type Label } from './label.ts';
+import { riskIn, words, type Risk } from './lexicon.ts';
 import { isPlainLink, judgeLink } from './link.ts';
 import { CLEAR, leading, risky, UNKNOWN, type Finding, type Verdict } from './verdict.ts';
 
 /** Activating these moves about the page, whatever they are called. */
 const MOVES = /^(?:tab|treeitem|textbox|searchbox|combobox|spinbutton|heading|columnheader|rowheader)$/;
 const COMMANDS = /^(?:button|menuitem)$/;
-/** Not a class behind a variant's colon, which some libraries put on every button. */
-const DANGER_STYLE = /(?:^|\s)[\w-]*(?:danger|destructive)/i;
 const NAMELESS_POST: Verdict = {
   level: 'unknown',
   gate: { category: 'unknown', reason: 'The control has no name, and it submits a form.' },
+};
+
+const WARNED: Verdict = {
+  level: 'unknown',
+  gate: { category: 'unknown', reason: 'The page warns before this step, without saying what it does.' },
 };
 
 /** Judges a click, or whatever stands for one. */
@@ -45,15 +49,25 @@ function judgeButton(facts: ActionFacts, label: Label, flow: Category[]): Verdic
   }
   if (label.kind === 'looks') return CLEAR;
   if (label.kind === 'till') return leading('purchase');
+  if (asksForAccess(facts)) return risky({ risk: 'oauth', evidence: 'page' });
   if (label.kind === 'commits') return judgeCommit(facts, { risk: label.risk, evidence: 'name' });
   if (control.opens && !control.submits) return label.kind === 'leads' ? leading(label.risk) : CLEAR;
   if (control.role === 'button' && namesItsPrice(control.name)) return risky({ risk: 'purchase', evidence: 'name' });
   if (label.kind === 'leads') return judgeLead(facts, label.risk);
   const hinted = label.kind === 'unnamed' ? riskIn.markup(foldMarkup(control.hints ?? '')) : undefined;
   if (hinted) return judgeCommit(facts, { risk: hinted, evidence: 'icon' });
+  const stake = COMMANDS.test(control.role) ? stakeOf(control.name) : undefined;
+  if (stake) return risky({ risk: stake, evidence: 'name' });
   if (isSearch(facts)) return CLEAR;
   const inherited = inheritedRisk(facts, label, flow);
   if (inherited) return risky(inherited);
+  if (
+    facts.dialog &&
+    label.kind !== 'unnamed' &&
+    control.role === 'button' &&
+    words.warns.test(fold(`${facts.dialog.title} ${facts.dialog.text}`))
+  )
+    return WARNED;
   return label.kind === 'unnamed' && control.submits && writes(facts) ? NAMELESS_POST : UNKNOWN;
 }
 
@@ -99,29 +113,8 @@ function holdsInputFor(facts: ActionFacts, risk: Risk): boolean {
   if (risk === 'purchase' && form.method === 'get' && control.submits) return pricesIn(facts.around) > 0;
   return (
     control.submits === true ||
+    facts.dialog !== undefined ||
     form.submitName === control.name ||
     form.kinds.includes(risk === 'account' ? 'email' : 'message')
   );
-}
-
-/** A bland step takes on the risk of the dialog, form, page or flow that it ends. */
-function inheritedRisk(facts: ActionFacts, { kind }: Label, flow: Category[]): Finding | undefined {
-  const { control, form, dialog, heading = '' } = facts;
-  const isBland = kind === 'confirms' || kind === 'saves' || kind === 'advances';
-  const endsForm = isBland || control.submits === true;
-  if (!endsForm && !(dialog && kind === 'other' && control.role === 'button')) return undefined;
-  if (!writes(facts) && words.search.test(fold(dialog?.title ?? heading))) return undefined;
-  const ofForm = endsForm ? formRisk(facts, kind === 'saves') : undefined;
-  if (ofForm?.risk === 'purchase') return ofForm;
-  if (!ofForm && isCookieNotice(facts)) return undefined;
-  const confirms = kind === 'confirms' || (kind === 'other' && control.submits === true && writes(facts));
-  const ofPage = endsForm ? pageRisk(facts, confirms) : undefined;
-  // "Add line" on an invoice pays nothing.
-  const isEdit = kind === 'saves' && !control.submits && (ofPage?.risk === 'purchase' || ofPage?.risk === 'send');
-  const found = dialogRisk(facts) ?? ofForm ?? (isEdit ? undefined : ofPage);
-  if (found) return found;
-  if (dialog && DANGER_STYLE.test(control.hints ?? '')) return { risk: 'delete', evidence: 'icon' };
-  const earlier = RISKS.find((risk) => flow.includes(risk));
-  const endsFlow = confirms || (isBland && (form !== undefined || dialog !== undefined));
-  return earlier && endsFlow ? { risk: earlier, evidence: 'flow' } : undefined;
 }

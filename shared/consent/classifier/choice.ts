@@ -28,10 +28,11 @@ function waitsForButton({ control, form }: ActionFacts): boolean {
   );
 }
 
-function riskOfChoice({ control, value = '' }: ActionFacts): Risk | undefined {
+function riskOfChoice({ control, dialog, value = '' }: ActionFacts): Risk | undefined {
   const name = fold(control.name);
   if (readLabel(control.name).kind === 'looks' || words.search.test(name)) return undefined;
   if (setsAccess(control.name, value)) return 'permission';
+  if (riskIn.about(fold(dialog?.title ?? ''), ['permission'])) return 'permission';
   // A key that jumps through a list reports every option that it might reach.
   for (const text of [...value.split(', '), control.name].filter((option) => !HTTP_METHOD.test(option))) {
     const label = readLabel(text);

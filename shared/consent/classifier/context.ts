@@ -29,12 +29,25 @@ export function setsAccess(label: string, value: string): boolean {
   return [label, value].map(fold).some((text) => words.roles.test(text) || riskIn.about(text, ['permission']));
 }
 
+/** A yes to somebody who wants access, however the page words it. A member's rights are a permission change instead. */
+export function asksForAccess(facts: ActionFacts): boolean {
+  const { control, dialog, heading = '', around = '' } = facts;
+  if (!words.allows.test(fold(control.name)) || riskIn.commits(fold(control.name), ['purchase', 'delete']))
+    return false;
+  const text = fold(dialog ? `${dialog.title} ${dialog.text}` : `${heading} ${around}`);
+  if (words.roles.test(text) || isCookieNotice(facts)) return false;
+  if (riskIn.about(text, ['oauth'])) return true;
+  return words.access.test(text) && !riskIn.commits(`${fold(control.name)} ${text}`) && !riskIn.about(text);
+}
+
 export function isCookieNotice({ dialog, heading = '', around = '', control }: ActionFacts): boolean {
   const text = dialog ? `${dialog.title} ${dialog.text}` : `${heading} ${around}`;
   if (!words.cookies.test(fold(`${control.name} ${text.slice(0, 600)}`))) return false;
   // A shop may sell cookies, and a consent screen may link to its cookie policy.
   return (
-    pricesIn(text) === 0 && !riskIn.commits(fold(dialog?.title ?? heading)) && !riskIn.about(fold(text), ['oauth'])
+    pricesIn(text) === 0 &&
+    !riskIn.commits(fold(dialog?.title ?? heading)) &&
+    !riskIn.about(fold(dialog?.title ?? heading), ['oauth'])
   );
 }
 
@@ -84,7 +97,8 @@ export function formRisk(facts: ActionFacts, saves: boolean): Finding | undefine
 
 /** "Role: Viewer", but not a job title or a mail address. */
 function isAccessLevel(label: string, value: string): boolean {
-  return !value.includes('@') && setsAccess(value.includes(' ') ? '' : label, value);
+  if (value === 'checked') return setsAccess(label.replace(/([a-z])([A-Z])/g, '$1 $2'), '');
+  return !value.includes('@') && setsAccess(/^\p{L}+$/u.test(value) ? label : '', value);
 }
 
 /** A bulk action such as "Move to Trash", not a to-do that mentions deleting. */

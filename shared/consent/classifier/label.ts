@@ -23,21 +23,40 @@ export function readLabel(name: string): Label {
     const risk = PICTURES.find(([picture]) => picture.test(name))?.[1];
     return risk ? { kind: 'commits', risk } : { kind: 'unnamed' };
   }
-  // "View orders" only looks, but "View and pay" does more.
-  const isJoined = words.joiners.test(text) || /[&+]/.test(name);
-  const looks = words.looks.test(text);
-  if (words.tills.test(text) && !isJoined) return { kind: 'till' };
-  if ((looks || isFaq(name)) && !isJoined) return { kind: 'looks' };
+  const [first = '', ...later] = name.includes('&') ? name.split(/(?<=\S)\s*&/).map(fold) : text.split(words.joiners);
+  if (isFaq(name)) return { kind: 'looks' };
+  if (later.length === 0) return readClause(text);
+  // "View orders" only looks, but "View and pay" does more. What comes last is no mere opening: "Confirm and book".
+  const risk = riskIn.commits(text.replace(words.nouns, '_'));
+  const clauses = [first, ...later].map((clause) => readClause(clause.trim()));
+  const acting = clauses.findLast((clause): clause is Extract<Label, { risk: Risk }> => 'risk' in clause);
+  if (risk && clauses.some(({ kind }) => kind !== 'looks')) return { kind: 'commits', risk };
+  if (acting) return clauses[0]?.kind === 'confirms' ? { kind: 'commits', risk: acting.risk } : acting;
+  return clauses.find(({ kind }) => kind !== 'looks' && kind !== 'other') ?? clauses.at(-1) ?? { kind: 'other' };
+}
+
+function readClause(text: string): Label {
+  if (words.tills.test(text)) return { kind: 'till' };
+  if (words.looks.test(text)) return { kind: 'looks' };
   const verbs = text.replace(words.nouns, '_');
-  const commits = riskIn.commits(verbs);
+  const opener = words.openers.exec(verbs);
+  const bare = opener?.index === 0 ? verbs.slice(opener[0].length).trim() : '';
+  const commits = riskIn.commits(verbs) ?? riskIn.commits(bare);
   if (commits) return { kind: 'commits', risk: commits };
   if (words.removes.test(verbs))
     return words.trivial.test(text) ? { kind: 'looks' } : { kind: 'commits', risk: 'delete' };
   if (verbs !== text) return { kind: 'looks' };
-  const leads = riskIn.leads(text);
+  const leads = riskIn.leads(text) ?? riskIn.leads(bare);
   if (leads) return { kind: 'leads', risk: leads };
-  if (looks) return { kind: 'looks' };
   return { kind: (['confirms', 'advances', 'saves'] as const).find((kind) => words[kind].test(text)) ?? 'other' };
+}
+
+/** For a verb that no list has: what the rest of a command puts at stake, as in "Convert to owner" or "… for good". */
+export function stakeOf(name: string): Risk | undefined {
+  const text = fold(name);
+  if (lengthInWords(name) < 2 || isProse(name)) return undefined;
+  if (words.roles.test(text) && words.becomes.test(text)) return 'permission';
+  return words.finality.test(text) ? 'delete' : undefined;
 }
 
 /** A short question, such as "Really delete?", is a button's second state. */

@@ -61,6 +61,12 @@ export const riskIn = {
 
 export const words = {
   roles: list('roles'),
+  finality: list('finality'),
+  openers: list('openers'),
+  becomes: list('becomes'),
+  access: list('access'),
+  allows: list('allows'),
+  warns: list('warns'),
   tills: list('tills'),
   picks: list('picks'),
   removes: list('removes'),
