@@ -10,6 +10,7 @@ const sets: Record<string, Example[]> = {
   tuning: corpus.filter((example) => !isHeldOut(example)),
   'held-out': corpus.filter(isHeldOut),
   second: readExamples('second'),
+  third: readExamples('third'),
 };
 
 const { values, positionals } = parseArgs({ options: { mistakes: { type: 'boolean' } }, allowPositionals: true });
