@@ -16,22 +16,14 @@ interface OnOptions extends JsonOption {
   authKeyStdin?: boolean;
 }
 
-function linesOf({
-  summary,
-  remedy,
-  signInUrl,
-  hosts,
-  self,
-  keyExpiresAt,
-  warnings,
-  installed,
-  mode,
-}: TailnetStatus): string[] {
+function linesOf(status: TailnetStatus): string[] {
+  const { summary, remedy, signInUrl, hosts, mcpUrl, self, keyExpiresAt, warnings, installed, mode } = status;
   return [
     summary,
     remedy,
     signInUrl && `Sign-in link: ${signInUrl}`,
     hosts.length > 0 && `Addresses: ${hosts.join(', ')}`,
+    mcpUrl && `MCP for remote agents: ${mcpUrl}`,
     self && `User: ${self.user}`,
     keyExpiresAt && `Key expires: ${new Date(keyExpiresAt).toISOString()}`,
     ...warnings,

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+import { createServer, isIPv6, type Socket } from 'node:net';
 import type { TailnetPeer } from '../../shared/console/views.ts';
 
 /** Serves one connection as coming from that node. */
@@ -9,6 +9,10 @@ export interface Door {
   port: number;
   /** Also ends every connection that came through it. */
   close(): void;
+}
+
+export function withPort(host: string, port: number): string {
+  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
 /** Listens, and gives the hub each connection whose caller `identify` can name. It drops the others. */

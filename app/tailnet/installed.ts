@@ -1,8 +1,8 @@
 import ipaddr from 'ipaddr.js';
-import { isIPv6, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import type { TailnetPeer } from '../../shared/console/views.ts';
-import { openDoor, type Adopt, type Door } from './door.ts';
+import { openDoor, withPort, type Adopt, type Door } from './door.ts';
 import type { Sidecar } from './sidecar.ts';
 
 const TAILSCALE_V6 = ipaddr.parseCIDR('fd7a:115c:a1e0::/48');
@@ -21,7 +21,7 @@ export function hasInstalledTailscale(): boolean {
 
 /** Binds one address of the installed Tailscale, and asks it who each caller is. */
 export function bindInstalled(at: { host: string; port: number }, sidecar: Sidecar, adopt: Adopt): Promise<Door> {
-  const identify = ({ remoteAddress = '', remotePort }: Socket): Promise<TailnetPeer | undefined> =>
-    sidecar.ask('whois', `${isIPv6(remoteAddress) ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`);
+  const identify = ({ remoteAddress = '', remotePort = 0 }: Socket): Promise<TailnetPeer | undefined> =>
+    sidecar.ask('whois', withPort(remoteAddress, remotePort));
   return openDoor(at, identify, adopt);
 }

@@ -4,7 +4,7 @@ import type { tailnetOperations, TailnetStatus } from '../../shared/console/tail
 import { Failure, messageOf } from '../../shared/failure.ts';
 import type { OperationHandlers } from '../../shared/operation.ts';
 import { OFF, UNAVAILABLE, type Condition } from './describe.ts';
-import type { Adopt } from './door.ts';
+import { withPort, type Adopt } from './door.ts';
 import { hasInstalledTailscale } from './installed.ts';
 import { TailnetRun } from './run.ts';
 import {
@@ -72,10 +72,12 @@ export class Tailnet {
 
   status(): TailnetStatus {
     const node = this.#run?.node;
+    const [host] = this.#hosts;
     return {
       ...this.#settings,
       ...(this.#run?.condition ?? this.#unreadable ?? (existsSync(this.#program) ? OFF : UNAVAILABLE)),
       hosts: this.#hosts,
+      mcpUrl: host && `http://${withPort(host, this.#options.port)}/mcp`,
       self: node?.self,
       tailnet: node?.tailnet,
       keyExpiresAt: node?.keyExpiry,

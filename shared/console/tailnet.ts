@@ -27,6 +27,8 @@ export interface TailnetStatus {
   signInUrl?: string;
   /** IP addresses first, then names. Empty unless it is running. */
   hosts: string[];
+  /** For agents that are marked as remote. */
+  mcpUrl?: string;
   self?: TailnetPeer;
   tailnet?: string;
   keyExpiresAt?: number;

@@ -73,7 +73,7 @@ function JoinDialog({ status, expectLink, onClose }: Props & { onClose: () => vo
         {join.error && <Notice tone="bad">{join.error.message}</Notice>}
         <div className="inline end">
           <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={join.isPending}>
+          <Button type="submit" variant="primary">
             Join
           </Button>
         </div>

@@ -49,7 +49,7 @@ function Overview({ status }: { status: TailnetStatus }): ReactNode {
   };
   const description =
     state === 'off'
-      ? 'Join your tailnet to pair phones and other computers. Nothing contacts Tailscale until you do.'
+      ? `Join your tailnet to pair phones and other computers. Nothing contacts ${status.controlUrl || 'Tailscale'} until you do.`
       : plain(`${status.summary} ${status.remedy ?? ''}`);
   return (
     <>
@@ -91,7 +91,7 @@ function Overview({ status }: { status: TailnetStatus }): ReactNode {
       {state === 'running' && (
         <Notice>
           By default every device on a tailnet can reach the hub. It still needs a pairing code or a remote agent&apos;s
-          token. <a href="#devices">Pair a device</a>, and see docs/setup.md for a stricter access policy.
+          token. <a href="#devices/pair">Pair a device</a>, and see docs/setup.md for a stricter access policy.
         </Notice>
       )}
       {state !== 'unavailable' && (
@@ -118,6 +118,7 @@ function NodeDetails({ status, expectLink }: { status: TailnetStatus; expectLink
           ['User', self && plain(self.user)],
           ['Tailnet', tailnet && plain(tailnet)],
           ['Addresses', hosts.join(', ') || undefined],
+          ['MCP for remote agents', status.mcpUrl],
           ['Control server', (mode === 'embedded' && controlUrl) || undefined],
           ['Key expires', keyExpiresAt ? dateAndTime.format(keyExpiresAt) : 'Never'],
         ]}
