@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import type { CallOperation } from '../../shared/console/operations.ts';
 import type { Topic } from '../../shared/console/topics.ts';
 import { Failure, toFailureData, type FailureData } from '../../shared/failure.ts';
-import { startPillion, type Pillion, type StartOptions } from '../start.ts';
+import type { Pillion, StartOptions } from '../start.ts';
 
 /** Linux's `basic_text` backend encrypts with a key that everyone knows, which is no better than a plain file. */
 function systemVault(): StartOptions['vault'] {
@@ -21,7 +21,8 @@ export class HubHost extends EventEmitter<{ change: [Topic]; failure: [] }> {
   start(): void {
     if (this.#starting && !this.failure) return;
     this.failure = undefined;
-    this.#starting = startPillion({ packageRoot: app.getAppPath(), attendant: 'console', vault: systemVault() });
+    // Loaded late, so that the window's process starts meanwhile.
+    this.#starting = import('../start.ts').then(({ startPillion }) => startPillion({ packageRoot: app.getAppPath(), attendant: 'console', vault: systemVault() }));
     this.#starting.then(
       (pillion) => {
         pillion.onChange((topic) => this.emit('change', topic));

@@ -1,4 +1,4 @@
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import type { Approval } from '../../shared/consent/approval.ts';
 import { plain } from '../../shared/console/plain.ts';
 import type { HubHost } from './hub-host.ts';
@@ -12,8 +12,13 @@ function notify({ id, kind, agent, action, site }: Approval, window: ConsoleWind
     // Linux notification servers read the body as markup.
     body: plain([action, site].filter(Boolean).join(' · ')).slice(0, 200).replaceAll('<', '‹').replaceAll('&', '＆'),
     icon: iconPath('app'),
+    timeoutType: 'never',
   });
-  notification.on('click', () => window.show(`approvals/${encodeURIComponent(id)}`));
+  notification.on('click', () => {
+    // Electron lets go of it after a click, and some servers would show it for ever.
+    notification.close();
+    window.show(`approvals/${encodeURIComponent(id)}`);
+  });
   notification.show();
   return notification;
 }
@@ -32,6 +37,7 @@ export function notifyOfApprovals(host: HubHost, window: ConsoleWindow): void {
     for (const [id, approval] of waiting) if (!shown.has(id)) shown.set(id, notify(approval, window));
   }
 
+  app.once('will-quit', () => shown.forEach((notification) => notification.close()));
   host.on('change', (topic) => {
     if (topic === 'approvals') refresh().catch(console.error);
   });
