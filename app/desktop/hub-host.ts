@@ -22,7 +22,9 @@ export class HubHost extends EventEmitter<{ change: [Topic]; failure: [] }> {
     if (this.#starting && !this.failure) return;
     this.failure = undefined;
     // Loaded late, so that the window's process starts meanwhile.
-    this.#starting = import('../start.ts').then(({ startPillion }) => startPillion({ packageRoot: app.getAppPath(), attendant: 'console', vault: systemVault() }));
+    this.#starting = import('../start.ts').then(({ startPillion }) =>
+      startPillion({ packageRoot: app.getAppPath(), attendant: 'console', vault: systemVault() }),
+    );
     this.#starting.then(
       (pillion) => {
         pillion.onChange((topic) => this.emit('change', topic));

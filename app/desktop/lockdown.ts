@@ -35,7 +35,9 @@ async function consoleFile(request: Request): Promise<Response> {
 
 /** Confines Chromium to the console's own files. It must run before the app is ready. */
 export function lockDown(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
   // The hub uses Node's network stack. Chromium's has no business anywhere.
   app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
   app.commandLine.appendSwitch('no-proxy-server');

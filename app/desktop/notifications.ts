@@ -14,11 +14,7 @@ function notify({ id, kind, agent, action, site }: Approval, window: ConsoleWind
     icon: iconPath('app'),
     timeoutType: 'never',
   });
-  notification.on('click', () => {
-    // Electron lets go of it after a click, and some servers would show it for ever.
-    notification.close();
-    window.show(`approvals/${encodeURIComponent(id)}`);
-  });
+  notification.on('click', () => window.show(`approvals/${encodeURIComponent(id)}`));
   notification.show();
   return notification;
 }

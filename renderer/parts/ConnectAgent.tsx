@@ -16,6 +16,7 @@ export function ConnectAgent({ onHoldingToken, onDone }: ConnectAgentProps): Rea
   if (add.data) return <ClientSetup credentials={add.data} onDone={onDone} />;
 
   function submit(): void {
+    if (add.isPending) return;
     onHoldingToken?.(true);
     add.mutate({ name }, { onError: () => onHoldingToken?.(false) });
   }

@@ -9,10 +9,12 @@ export interface ButtonProps extends Omit<Aria.ButtonProps, 'children' | 'classN
   children: ReactNode;
 }
 
-export function Button({ variant, small, icon: Icon, children, ...props }: ButtonProps): ReactNode {
+export function Button({ variant, small, icon: Icon, isPending, children, ...props }: ButtonProps): ReactNode {
+  // React Aria's own pending state leaves an announcement that points at nothing once the button has gone.
+  const pending = isPending ? ({ 'aria-disabled': true, type: 'button', onPress: undefined } as const) : {};
   return (
-    <Aria.Button {...props} className="button" data-variant={variant} data-small={small || undefined}>
-      {props.isPending ? <LoaderCircle className="spinner" /> : Icon && <Icon />}
+    <Aria.Button {...props} {...pending} className="button" data-variant={variant} data-small={small || undefined}>
+      {isPending ? <LoaderCircle className="spinner" /> : Icon && <Icon />}
       {children}
     </Aria.Button>
   );

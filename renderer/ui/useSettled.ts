@@ -42,10 +42,13 @@ export function useSettled(element: RefObject<Element | null>): Settling {
       setSettled(still);
       return still;
     };
-    // No event reports that an element has moved.
+    // No event reports that an element has moved. A change to the page is the usual cause, and the timer sees the rest.
+    const changes = new MutationObserver(check.current);
+    changes.observe(document.body, { childList: true, subtree: true });
     const timer = setInterval(check.current, CHECK_MS);
     document.addEventListener('visibilitychange', check.current);
     return () => {
+      changes.disconnect();
       clearInterval(timer);
       document.removeEventListener('visibilitychange', check.current);
     };
