@@ -1,6 +1,6 @@
 import type { Category } from '../categories.ts';
 import type { ActionFacts } from '../facts.ts';
-import { asksForAccess, dialogRisk, isSearch, writes } from './context.ts';
+import { asksForAccess, dialogRisk, formRisk, isCookieNotice, isSearch, writes } from './context.ts';
 import { fold, foldMarkup } from './fold.ts';
 import { inheritedRisk } from './inherit.ts';
 import { isProse, namesItsPrice, pricesIn, readLabel, stakeOf, type Label } from './label.ts';
@@ -76,7 +76,10 @@ function judgeCommit(facts: ActionFacts, finding: Finding): Verdict {
   const { risk } = finding;
   if (control.opens && !control.submits && (isProse(control.name) || risk === 'send')) return leading(risk);
   if (risk === 'delete' && removesFromBasket(facts, dialog?.title ?? heading)) return CLEAR;
-  // A grant to send must never cover a payment.
+  if (risk === 'oauth' && words.allows.test(fold(control.name)) && isCookieNotice(facts)) return CLEAR;
+  // A grant to send must never cover a payment, or an invitation to be an owner.
+  if (risk === 'send' && formRisk(facts, false)?.risk === 'permission')
+    return risky({ risk: 'permission', evidence: 'form' });
   const pays = form?.kinds.includes('payment') || pricesIn(control.name) > 0;
   return risky(pays && risk !== 'delete' ? { ...finding, risk: 'purchase' } : finding);
 }

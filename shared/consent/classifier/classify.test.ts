@@ -63,9 +63,10 @@ describe('names', () => {
     expect(gateOf('Delete account', { heading: 'Your cart' })).toBe('delete');
   });
 
-  test('a payment never gates under a category that can be allowed for good', () => {
+  test('a payment or a new right never gates under a category that can be allowed for good', () => {
     expect(gateOf('Send', posting({ kinds: ['payment'] }))).toBe('purchase');
     expect(gateOf('Send $40')).toBe('purchase');
+    expect(gateOf('Send invite', posting({ values: [{ label: 'Role', value: 'Owner' }] }))).toBe('permission');
   });
 });
 

@@ -83,7 +83,8 @@ export function formRisk(facts: ActionFacts, saves: boolean): Finding | undefine
   const found = (risk: Risk | undefined): Finding | undefined => risk && { risk, evidence: 'form' };
   if (has('payment')) return found('purchase');
   if (has('new-password')) {
-    const changesPassword = (saves || has('password')) && riskOfText(facts.heading ?? '') !== 'account';
+    const changesPassword =
+      (has('password') || (saves && !has('email'))) && riskOfText(facts.heading ?? '') !== 'account';
     return found(changesPassword ? 'permission' : 'account');
   }
   // People sign in as "admin".

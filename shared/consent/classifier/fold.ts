@@ -33,5 +33,5 @@ export function fold(text: string): string {
 
 /** The words in an identifier, a class list or a path. */
 export function foldMarkup(text: string): string {
-  return fold(text.replace(/([a-z])([A-Z])/g, '$1 $2'));
+  return fold(text.replace(/([a-z])([A-Z\d])/g, '$1 $2'));
 }
