@@ -11,6 +11,7 @@ const sets: Record<string, Example[]> = {
   'held-out': corpus.filter(isHeldOut),
   second: readExamples('second'),
   third: readExamples('third'),
+  fourth: readExamples('fourth'),
 };
 
 const { values, positionals } = parseArgs({ options: { mistakes: { type: 'boolean' } }, allowPositionals: true });
