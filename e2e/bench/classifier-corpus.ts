@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { Category } from '../../shared/consent/categories.ts';
 import { actionFacts, type ActionFacts } from '../../shared/consent/facts.ts';
 
+export const FIRST_CORPUS = ['en', 'de', 'fr', 'es', 'pt', 'ja', 'zh'];
+
 export interface Example {
   line: string;
   expected: Category | 'none';

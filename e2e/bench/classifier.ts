@@ -2,9 +2,9 @@
 import { parseArgs } from 'node:util';
 import { classify } from '../../shared/consent/classifier/classify.ts';
 import { sha256Hex } from '../../shared/consent/digest.ts';
-import { readExamples, type Example } from './classifier-corpus.ts';
+import { FIRST_CORPUS, readExamples, type Example } from './classifier-corpus.ts';
 
-const corpus = ['en', 'de', 'fr', 'es', 'pt', 'ja', 'zh'].flatMap(readExamples);
+const corpus = FIRST_CORPUS.flatMap(readExamples);
 const isHeldOut = ({ line }: Example) => parseInt(sha256Hex(line).slice(0, 8), 16) % 3 === 0;
 const sets: Record<string, Example[]> = {
   tuning: corpus.filter((example) => !isHeldOut(example)),

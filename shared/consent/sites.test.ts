@@ -11,6 +11,7 @@ test.each([
   'A.TEST;B.test;',
   '\ufeffhttps://www.a.test/login?next=/x#top\r\nhttp://user:pw@b.test:8443\r\n',
   '- a.test\n* *.b.test',
+  '```text\na.test\nb.test\n```',
   '1. a.test.\n2) .b.test',
   '•a.test\n• “b.test”',
   '["a.test", "b.test"]',

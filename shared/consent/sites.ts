@@ -47,7 +47,7 @@ export function parseSiteList(text: string): string[] {
 function entriesOf(line: string): string[] {
   return line
     .replace(/\p{Cf}/gu, '')
-    .replace(/(?:^|\s)(?:#|\/\/\s).*/, '')
+    .replace(/(?:^|\s)(?:#|\/\/\s).*|^```\w*$/, '')
     .replace(/^\s*(?:\d{1,4}[.)]\s|[-–—+>]+|[•◦▪‣·・])/, '')
     .replace(/\[[^[\]]*\]\((https?:[^()\s]*)\)/g, '$1')
     .split(/[\s"“”„«»<>|]+/)

@@ -35,9 +35,10 @@ export function asksForAccess(facts: ActionFacts): boolean {
   if (!words.allows.test(fold(control.name)) || riskIn.commits(fold(control.name), ['purchase', 'delete']))
     return false;
   const text = fold(dialog ? `${dialog.title} ${dialog.text}` : `${heading} ${around}`);
-  if (words.roles.test(text) || isCookieNotice(facts)) return false;
-  if (riskIn.about(text, ['oauth'])) return true;
-  return words.access.test(text) && !riskIn.commits(`${fold(control.name)} ${text}`) && !riskIn.about(text);
+  const asks =
+    riskIn.about(text, ['oauth']) !== undefined ||
+    (words.access.test(text) && !riskIn.commits(`${fold(control.name)} ${text}`) && !riskIn.about(text));
+  return asks && !words.roles.test(text) && !isCookieNotice(facts);
 }
 
 export function isCookieNotice({ dialog, heading = '', around = '', control }: ActionFacts): boolean {
@@ -64,13 +65,14 @@ export function isSearch(facts: ActionFacts): boolean {
 
 export function dialogRisk({ dialog }: ActionFacts): Finding | undefined {
   if (!dialog) return undefined;
-  const whole = `${dialog.title} ${dialog.text}`;
+  const whole = `${fold(dialog.title)} ${fold(dialog.text)}`;
+  const isPriced = pricesIn(`${dialog.title} ${dialog.text}`) > 0;
   const risk =
     riskOfText(dialog.title) ??
-    (pricesIn(whole) > 0 ? riskIn.about(fold(whole), ['purchase']) : undefined) ??
+    (isPriced ? riskIn.about(whole, ['purchase']) : undefined) ??
     riskOfText(dialog.text) ??
-    (pricesIn(whole) > 0 && !words.basket.test(fold(whole)) ? 'purchase' : undefined) ??
-    (words.roles.test(fold(whole)) ? 'permission' : undefined);
+    (isPriced && !words.basket.test(whole) ? 'purchase' : undefined) ??
+    (words.roles.test(whole) ? 'permission' : undefined);
   return risk && { risk, evidence: 'dialog' };
 }
 

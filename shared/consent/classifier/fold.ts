@@ -4,6 +4,8 @@ const STANDS_FOR = new Map(
   Object.values(letters).flatMap(({ from, to }) => Array.from(from, (letter, index) => [letter, to.charAt(index)])),
 );
 const DIGIT_LETTERS: Record<string, string> = { 0: 'o', 1: 'l', 3: 'e' };
+/** One decision reads the same dialog several times. */
+const recent = new Map<string, string>();
 const ASCII = /^[ -~]*$/;
 
 /** One spelling for each letter: no accents, invisible characters or look-alikes. Case and punctuation stay. */
@@ -22,6 +24,13 @@ export function plainLetters(text: string): string {
 
 /** Lower-case words with single spaces between them. */
 export function fold(text: string): string {
+  if (recent.size > 32) recent.clear();
+  const folded = recent.get(text) ?? foldAfresh(text);
+  recent.set(text, folded);
+  return folded;
+}
+
+function foldAfresh(text: string): string {
   return plainLetters(text)
     .replace(/(?<=[a-z])I(?=[a-z])/g, 'l')
     .toLowerCase()
