@@ -18,7 +18,7 @@ const LONG_NUMBER = /\d(?:[ \u00a0\u2011-]?\d){8,}/g;
 /** With a scheme, or as a browser titles a page that has no title: a host, then perhaps a path. */
 const ADDRESS =
   /(?:https?|file):\/\/[^\s"<>`]+|(?<![\p{L}\d@.~_-])(?:(?:[\p{L}\d_-]{1,63}\.){1,10}\p{L}[\p{L}\d-]{1,62}|(?:\d{1,3}\.){3}\d{1,3}|localhost(?=[:/]))(?::\d+)?(?:[/?#][^\s"<>`]*)?/giu;
-const KEPT_BACK = '[kept back]';
+export const KEPT_BACK = '[kept back]';
 
 function isIdentifier(segment: string): boolean {
   const hasRun = (pattern: RegExp, ...needs: RegExp[]): boolean =>

@@ -1,0 +1,57 @@
+import type { Indexed } from '../../../shared/library/requests.ts';
+import type { Verdict } from '../../../shared/library/review.ts';
+import { bookmarksIn, isFileable } from '../../../shared/library/tree.ts';
+import { askHub } from '../link/channel.ts';
+import { drawMenu } from './menu.ts';
+import { findLibrary, saveRecords } from './root.ts';
+import { inTurn, lasting, passing, readSettings } from './storage.ts';
+
+const QUIET_MS = 300;
+const MAX_INDEXED = { bookmarks: 50_000, title: 300, url: 4000 };
+
+/** The index that the hub has. */
+let told: string | undefined;
+let timer: number | undefined;
+
+/** The librarian works without the hub, which is told everything again when it returns. */
+const ignore = (): void => undefined;
+
+export async function tellHubStatus(): Promise<void> {
+  const [{ excluded, keepPrivate, redact }, review, applied, given = []] = await inTurn(() =>
+    Promise.all([readSettings(), passing.read('review'), passing.read('applied'), lasting.read('verdicts')]),
+  );
+  // A proposal lasts only until the browser exits.
+  const verdicts = given.map(([id, verdict]): [string, Verdict] => [
+    id,
+    verdict.kind === 'open' && id !== review?.id ? { kind: 'lost' } : verdict,
+  ]);
+  await askHub('library_status', { privacy: { excluded, keepPrivate, redact }, review, applied, verdicts }).catch(ignore);
+}
+
+async function refresh(): Promise<void> {
+  const library = await inTurn(async () => {
+    const found = await findLibrary();
+    if (found) await saveRecords(found);
+    if (chrome.contextMenus) await drawMenu(found);
+    return found;
+  });
+  const bookmarks = (library ? bookmarksIn(library.tree) : [])
+    .filter(({ url }) => isFileable(url) && url.length <= MAX_INDEXED.url)
+    .slice(0, MAX_INDEXED.bookmarks)
+    .map(({ url, title, path }): Indexed => [url, title.slice(0, MAX_INDEXED.title), path.join('/')]);
+  const index = JSON.stringify(bookmarks);
+  if (index !== told) await askHub('library_index', { bookmarks }).then(() => (told = index), ignore);
+}
+
+/** Once the bookmarks have been still for a moment: reconciles, redraws the context menu, and tells the hub. */
+export function refreshSoon(): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => void refresh(), QUIET_MS);
+}
+
+export function greetHub(): void {
+  if (!chrome.bookmarks) return;
+  told = undefined;
+  refreshSoon();
+  void tellHubStatus();
+}
