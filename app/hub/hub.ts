@@ -6,6 +6,9 @@ import { batchHandlers } from './handlers/batch.ts';
 import { listingHandlers } from './handlers/listing.ts';
 import { sessionHandlers } from './handlers/session.ts';
 import { serveInstallPages } from './install/routes.ts';
+import { libraryOperationHandlers } from './library/operations.ts';
+import { libraryHandlers } from './library/propose.ts';
+import { libraryRequestHandlers } from './library/requests.ts';
 import { modelOperationHandlers } from './models/operations.ts';
 import { coreOperationHandlers } from './operations.ts';
 import { connectQueue, startUpkeep } from './reactions.ts';
@@ -16,7 +19,9 @@ import { Store } from './store/store.ts';
 
 export interface Hub extends Services, AsyncDisposable {
   /** The console's operations, as far as the hub serves them. */
-  operations: ReturnType<typeof coreOperationHandlers> & ReturnType<typeof modelOperationHandlers>;
+  operations: ReturnType<typeof coreOperationHandlers> &
+    ReturnType<typeof modelOperationHandlers> &
+    ReturnType<typeof libraryOperationHandlers>;
 }
 
 /** Opens the data folder and listens, once `addRoutes` has had its turn. A start that fails half way unwinds. */
@@ -39,14 +44,17 @@ export async function startHub(
       ...listingHandlers(services),
       ...sessionHandlers(services),
       ...batchHandlers,
+      ...libraryHandlers(services),
     },
   });
   answerDeviceRequests(services, {
     ...linkRequestHandlers(services),
+    ...libraryRequestHandlers(services),
   });
   const operations = {
     ...coreOperationHandlers(services),
     ...modelOperationHandlers(services),
+    ...libraryOperationHandlers(services),
   };
   connectQueue(services);
   keepDevicesInformed(services);

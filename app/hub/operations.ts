@@ -130,6 +130,7 @@ export function coreOperationHandlers(services: Services): OperationHandlers<typ
     },
     device_revoke({ id }) {
       devices.revoke(id);
+      services.libraries.forget(id);
       queue.cancelWhere(
         ({ record }) => record.deviceId === id,
         new Failure('cancelled', 'The person removed that device.'),

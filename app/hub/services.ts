@@ -13,6 +13,7 @@ import { Queue } from './dispatch/queue.ts';
 import { Tickets } from './dispatch/tickets.ts';
 import { Files } from './files/files.ts';
 import { ServedExtension } from './install/extension.ts';
+import { Libraries } from './library/libraries.ts';
 import { ModelGateway } from './models/gateway.ts';
 import { Addresses } from './net/addresses.ts';
 import { Listener } from './net/listener.ts';
@@ -49,6 +50,7 @@ export interface Services extends HubOptions {
   extension: ServedExtension;
   files: Files;
   models: ModelGateway;
+  libraries: Libraries;
   agents: Agents;
   devices: Devices;
   pairing: PairingCodes;
@@ -74,6 +76,7 @@ export function createServices(options: HubOptions, store: Store): Services {
   const addresses = new Addresses();
   const base = { ...options, store, changes, addresses, audit: new AuditLog(store, changes), sealer: new Sealer(home) };
   const devices = new Devices(base);
+  const denylist = new Denylist(base);
   const state = {
     ...base,
     devices,
@@ -86,7 +89,8 @@ export function createServices(options: HubOptions, store: Store): Services {
     agents: new Agents(base),
     pairing: new PairingCodes(),
     connections: new Connections({ ...base, devices }),
-    denylist: new Denylist(base),
+    denylist,
+    libraries: new Libraries({ ...base, denylist }),
     stop: new StopSwitch(base),
     tabUse: new TabUse(changes),
     grants: new Grants(base),

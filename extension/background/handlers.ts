@@ -1,6 +1,7 @@
 import { actingHandlers } from './act/handlers.ts';
 import { tabHandlers } from './act/tab-handlers.ts';
 import type { Handlers } from './job.ts';
+import { libraryHandlers } from './library/commands.ts';
 import { seeingHandlers } from './see/handlers.ts';
 import { visitHandlers } from './visits.ts';
 
@@ -9,4 +10,5 @@ export const HANDLERS: Handlers = {
   ...seeingHandlers,
   ...actingHandlers,
   ...visitHandlers,
+  ...libraryHandlers,
 };

@@ -4,6 +4,8 @@ import { hubFrame, type HubFrame } from '../../shared/protocol/frames.ts';
 import { updateUrl } from '../../shared/protocol/install.ts';
 import { halt, onHalt } from './halt.ts';
 import { Journal } from './journal.ts';
+import { startLibrary } from './library/start.ts';
+import { greetHub } from './library/upkeep.ts';
 import { receiveAnswer, receivePartial, send } from './link/channel.ts';
 import { noteHubTime, toLocalTime } from './link/clock.ts';
 import { followAddresses, startLink } from './link/link.ts';
@@ -79,6 +81,7 @@ onRules(({ name, stopped, mayApprove, build, addresses }) => {
 });
 mirrorTabs();
 answerPanels();
+startLibrary();
 void watchForPairing();
 startLink({
   onFrame: receive,
@@ -86,5 +89,5 @@ startLink({
     void journal.resend();
     if (currentRules()?.build !== BUILD_STAMP) void reloadIfUpdated(hasJobs);
   },
-  onOpen: () => void begin(),
+  onOpen: () => void begin().then(greetHub),
 });

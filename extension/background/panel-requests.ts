@@ -1,6 +1,7 @@
 import { toFailureData } from '../../shared/failure.ts';
 import { runOperation, type OperationHandlers } from '../../shared/operation.ts';
 import { panelOperations } from '../../shared/protocol/panel.ts';
+import { libraryPanelHandlers } from './library/panel.ts';
 import { askHub } from './link/channel.ts';
 import { connect, forgetHub } from './link/link.ts';
 import { answerTrust, findPairingTabs } from './link/pairing.ts';
@@ -15,6 +16,7 @@ const handlers: OperationHandlers<typeof panelOperations> = {
   set_paused: ({ paused }) => setPaused(paused),
   stop: requestStop,
   decide: (decision) => askHub('decide', decision),
+  ...libraryPanelHandlers,
 };
 
 export function answerPanels(): void {

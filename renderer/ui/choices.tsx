@@ -1,4 +1,4 @@
-import { Check, ChevronDown } from 'lucide-react';
+import { Check, ChevronDown, Minus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import * as Aria from 'react-aria-components';
 import { FieldLabel, type Labelled } from './fields.tsx';
@@ -75,13 +75,11 @@ export function Switch({ label, hideLabel, ...state }: ToggleProps): ReactNode {
   );
 }
 
-export function Checkbox({ label, hideLabel, ...state }: ToggleProps): ReactNode {
+export function Checkbox({ label, hideLabel, ...state }: ToggleProps & { isIndeterminate?: boolean }): ReactNode {
   return (
     <Aria.CheckboxField {...state} aria-label={hideLabel ? label : undefined}>
       <Aria.CheckboxButton className="toggle">
-        <span className="box">
-          <Check />
-        </span>
+        <span className="box">{state.isIndeterminate ? <Minus /> : <Check />}</span>
         {!hideLabel && label}
       </Aria.CheckboxButton>
     </Aria.CheckboxField>

@@ -8,13 +8,13 @@ import {
   UNSTABLE_ToastRegion as ToastRegion,
 } from 'react-aria-components';
 import { messageOf } from '../../shared/failure.ts';
-import { IconButton } from './Button.tsx';
+import { Button, IconButton } from './Button.tsx';
 import { Dot, type Tone } from './status.tsx';
 
-const queue = new ToastQueue<{ text: string; tone: Tone }>({ maxVisibleToasts: 3 });
+const queue = new ToastQueue<{ text: string; tone: Tone; undo?: () => void }>({ maxVisibleToasts: 3 });
 
-export function toast(text: string): void {
-  queue.add({ text, tone: 'good' }, { timeout: 5000 });
+export function toast(text: string, undo?: () => void): void {
+  queue.add({ text, tone: 'good', undo }, { timeout: 5000 });
 }
 
 export function toastError(error: unknown): void {
@@ -30,6 +30,11 @@ export function Toasts(): ReactNode {
           <ToastContent className="grow">
             <Text slot="title">{item.content.text}</Text>
           </ToastContent>
+          {item.content.undo && (
+            <Button small slot="close" aria-label="Undo" onPress={item.content.undo}>
+              Undo
+            </Button>
+          )}
           <IconButton slot="close" small icon={X} label="Dismiss" />
         </Toast>
       )}

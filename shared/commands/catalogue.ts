@@ -1,12 +1,19 @@
 import type { z } from 'zod';
 import { actingCommands } from './acting.ts';
 import type { Command } from './define.ts';
+import { libraryCommands } from './library.ts';
 import { seeingCommands } from './seeing.ts';
 import { sessionCommands } from './session.ts';
 import { tabCommands } from './tabs.ts';
 
 /** Every command. Handler tables, MCP tools, CLI verbs and docs/tools.md all derive from this value. */
-export const CATALOGUE = { ...sessionCommands, ...tabCommands, ...seeingCommands, ...actingCommands };
+export const CATALOGUE = {
+  ...sessionCommands,
+  ...tabCommands,
+  ...seeingCommands,
+  ...actingCommands,
+  ...libraryCommands,
+};
 
 type Catalogue = typeof CATALOGUE;
 type RunsOn<Place> = { [Name in CommandName]: Catalogue[Name]['runs'] extends Place ? Name : never }[CommandName];

@@ -1,10 +1,17 @@
 import type { OperationInput, OperationOutput } from '../operation.ts';
 import { coreOperations } from './core.ts';
+import { libraryOperations } from './library.ts';
 import { modelOperations } from './models.ts';
 import { doctorOperations, tailnetOperations } from './tailnet.ts';
 
 /** Everything that the console may ask of the hub. */
-export const OPERATIONS = { ...coreOperations, ...modelOperations, ...tailnetOperations, ...doctorOperations };
+export const OPERATIONS = {
+  ...coreOperations,
+  ...modelOperations,
+  ...libraryOperations,
+  ...tailnetOperations,
+  ...doctorOperations,
+};
 
 export type Operations = typeof OPERATIONS;
 export type OperationName = keyof Operations;

@@ -30,7 +30,11 @@ export function backupOf({ tree, placements, removals, notes }: Library): Backup
 }
 
 export function exportJson(backup: Backup): string {
-  return JSON.stringify({ format: BACKUP_FORMAT, version: 1, exportedAt: new Date().toISOString(), ...backup }, null, 2);
+  return JSON.stringify(
+    { format: BACKUP_FORMAT, version: 1, exportedAt: new Date().toISOString(), ...backup },
+    null,
+    2,
+  );
 }
 
 const escaped = (text: string): string =>

@@ -31,7 +31,7 @@ export const libraryPanelOperations = {
   library_adopt: own<None>(),
   library_settings: own<Partial<LibrarySettings>>(),
   library_edit: own<ManualEdit, Change>(),
-  library_undo: own<Change>(),
+  library_undo: own<Change, Counts>(),
   library_import: own<Backup, Counts>(),
   library_restore: own<{ at: number }, Counts>(),
   library_clear_snapshots: own<None>(),
@@ -41,7 +41,10 @@ export const libraryPanelOperations = {
   library_model: own<None, { model?: ModelIdentity }>(),
   /** Closes those of the tabs that still show the page named. */
   library_close_tabs: own<{ tabs: { id: number; key: string }[]; isBulk: boolean }, ClosedTab[]>(),
-  library_open_tabs: own<{ tabs: ClosedTab[]; active?: boolean }, { opened: { id: number; key: string }[]; blocked: number }>(),
+  library_open_tabs: own<
+    { tabs: ClosedTab[]; active?: boolean },
+    { opened: { id: number; key: string }[]; blocked: number }
+  >(),
   library_forget_closed: own<{ url: string }>(),
 };
 

@@ -83,7 +83,8 @@ export class Shelf {
       return node as Folder;
     }
     let folder = from;
-    for (const title of where) folder = this.findFolder([title], folder) ?? ((await this.add(folder, { title })) as Folder);
+    for (const title of where)
+      folder = this.findFolder([title], folder) ?? ((await this.add(folder, { title })) as Folder);
     return folder;
   }
 

@@ -1,6 +1,14 @@
 import type { Origins } from '../library/proposal.ts';
 import type { OpenPage } from '../library/tabs.ts';
-import { bookmarksIn, foldersIn, isFileable, urlKey, type Library, type LibraryNode, type Page } from '../library/tree.ts';
+import {
+  bookmarksIn,
+  foldersIn,
+  isFileable,
+  urlKey,
+  type Library,
+  type LibraryNode,
+  type Page,
+} from '../library/tree.ts';
 import type { KeptBack, KeptBackReason } from './library-exclusion.ts';
 import { aliasesFor, mapBack } from './library-mapping.ts';
 import { KEPT_BACK, redactAddress, redactWords } from './library-redaction.ts';
@@ -148,6 +156,11 @@ export function proseRedactor({ items, keptBack }: Disclosure, privacy: Privacy)
     titles
       .reduce((rest, title) => rest.replaceAll(title, KEPT_BACK), text)
       .split(/((?:https?|file):\/\/[^\s"<>`]*[^\s"<>`.,;:!?')\]])/)
-      .map((piece) => known.get(piece) ?? known.get(`real ${urlKey(piece)}`) ?? redactWords(piece, privacy.redact, privacy.keptBack))
+      .map(
+        (piece) =>
+          known.get(piece) ??
+          known.get(`real ${urlKey(piece)}`) ??
+          redactWords(piece, privacy.redact, privacy.keptBack),
+      )
       .join('');
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { decision, type Approval } from '../consent/approval.ts';
+import { libraryPanelOperations } from '../library/panel.ts';
 import { operation } from '../operation.ts';
 
 /** The worker keeps this in `chrome.storage.session` under `PANEL_STATE_KEY`; extension pages watch it there. */
@@ -31,4 +32,5 @@ export const panelOperations = {
   set_paused: operation()(z.strictObject({ paused: z.boolean() })),
   stop: operation()(none),
   decide: operation()(decision),
+  ...libraryPanelOperations,
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { FileRef } from '../commands/results.ts';
 import { decision } from '../consent/approval.ts';
+import { libraryRequests } from '../library/requests.ts';
 import { LIMITS } from '../limits.ts';
 import { operation } from '../operation.ts';
 
@@ -20,5 +21,5 @@ export const linkRequests = {
   file_read: operation<{ data: string }>()(z.strictObject({ command, index: z.int().min(0), offset: z.int().min(0) })),
 };
 
-export const DEVICE_REQUESTS = { ...linkRequests };
+export const DEVICE_REQUESTS = { ...linkRequests, ...libraryRequests };
 export type DeviceRequests = typeof DEVICE_REQUESTS;

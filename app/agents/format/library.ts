@@ -4,5 +4,7 @@ import { cursorLine, untrusted, type Formatted } from './parts.ts';
 
 /** The rules come with the state, so that only an agent that sorts pays for them. */
 export function formatLibraryState({ text, isFirst, cursor }: OutputOf<'library_state'>): Formatted {
-  return { lines: [...(isFirst ? [`For library_propose:\n${SORTING_RULES}`] : []), ...untrusted(text), ...cursorLine(cursor)] };
+  return {
+    lines: [...(isFirst ? [`For library_propose:\n${SORTING_RULES}`] : []), ...untrusted(text), ...cursorLine(cursor)],
+  };
 }

@@ -1,6 +1,7 @@
 import type { CommandName, OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { BatchStep, Done, Outcome, Pending } from '../../../shared/commands/outcome.ts';
 import { roughly } from '../../../shared/duration.ts';
+import { formatLibraryState } from './library.ts';
 import { formatDevices, formatTabs } from './listings.ts';
 import {
   effectLine,
@@ -30,6 +31,12 @@ const FORMATTERS: Formatters = {
   browser_ask_user: plainText,
   browser_narrow_scope: plainText,
   site_visits: asJson,
+
+  library_state: formatLibraryState,
+  library_propose: plainText,
+  library_offer: asJson,
+  library_review: asJson,
+  library_open: asJson,
 
   browser_tab_open: formatArrival,
   browser_tab_close: () => ({ heading: 'closed', lines: [] }),

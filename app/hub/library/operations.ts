@@ -42,7 +42,8 @@ export function libraryOperationHandlers(services: Services): OperationHandlers<
     library_open: (input) => dispatchAsPerson(services, 'library_open', input),
     library_review(input) {
       const { name, isLive } = policy.findDevice(PERSON, input.device);
-      if (!isLive) throw new Failure('device_offline', `${name} is offline, so nothing was done. Wake it, and try again.`);
+      if (!isLive)
+        throw new Failure('device_offline', `${name} is offline, so nothing was done. Wake it, and try again.`);
       return dispatchAsPerson(services, 'library_review', input);
     },
   };

@@ -20,7 +20,11 @@ export async function giveVerdict({ id, proposer }: Review, verdict: Verdict): P
 }
 
 /** What follows from applying, undoing or redoing a proposal. */
-export async function noteOutcome({ edit, before, reviewId: id }: Journal, after: Library, counts: Counts): Promise<void> {
+export async function noteOutcome(
+  { edit, before, reviewId: id }: Journal,
+  after: Library,
+  counts: Counts,
+): Promise<void> {
   if (id === undefined) return;
   const [review, applied] = await Promise.all([passing.read('review'), passing.read('applied')]);
   if (edit.kind !== 'apply') {

@@ -27,12 +27,15 @@ export const libraryPanelHandlers: OperationHandlers<typeof libraryPanelOperatio
   library_settings: (changed) =>
     reported(async () => lasting.write('settings', { ...(await readSettings()), ...changed })),
   library_edit: (edit) => inTurn(() => editByHand(edit)),
-  library_undo: async (change) => void (await inTurn(() => editAtLength({ kind: 'undo', change }, {}))),
+  library_undo: (change) => inTurn(() => editAtLength({ kind: 'undo', change }, {})),
   library_import: (backup) => inTurn(() => editAtLength({ kind: 'import', backup }, { snapshot: 'Before import' })),
   library_restore: ({ at }) =>
-    inTurn(async () => editAtLength({ kind: 'restore', backup: await readSnapshot(at) }, { snapshot: 'Before restore' })),
+    inTurn(async () =>
+      editAtLength({ kind: 'restore', backup: await readSnapshot(at) }, { snapshot: 'Before restore' }),
+    ),
   library_clear_snapshots: () => inTurn(clearSnapshots),
-  library_propose: ({ proposal, ...about }) => reported(() => openReview({ ...about, id: crypto.randomUUID() }, proposal)),
+  library_propose: ({ proposal, ...about }) =>
+    reported(() => openReview({ ...about, id: crypto.randomUUID() }, proposal)),
   library_review: async (action) => ({ counts: await reported(() => actOnReview(action)) }),
   library_new_conversation: () =>
     reported(async () => {

@@ -37,7 +37,8 @@ async function reverse(kind: 'undo' | 'redo', reviewId: string): Promise<Counts 
   if (applied?.id !== reviewId || !reversal) throw OUTDATED;
   // A second click, or one in another window, finds it done.
   if (applied.isUndone === (kind === 'undo')) return undefined;
-  if (kind === 'redo') return editAtLength({ kind: 'apply', plan: reversal.plan }, { snapshot: 'Before redo', reviewId });
+  if (kind === 'redo')
+    return editAtLength({ kind: 'apply', plan: reversal.plan }, { snapshot: 'Before redo', reviewId });
   await editAtLength({ kind: 'undo', change: reversal.change }, { reviewId });
   return undefined;
 }
@@ -46,7 +47,8 @@ async function fileAsked(review: Review, url: string, path: string[]): Promise<v
   const asked = review.questions.find((question) => question.url === url);
   if (!asked) throw OUTDATED;
   await editByHand({ kind: 'file', pages: [asked], to: path });
-  const others = <Entry extends { url: string }>(entries: Entry[]): Entry[] => entries.filter((each) => each.url !== url);
+  const others = <Entry extends { url: string }>(entries: Entry[]): Entry[] =>
+    entries.filter((each) => each.url !== url);
   const folders = review.folders.flatMap((folder) => {
     const tabs = others(folder.tabs);
     return tabs.length > 0 || folder.tabs.length === 0 ? [{ ...folder, tabs }] : [];

@@ -19,7 +19,14 @@ export function startLibrary(): void {
   watchClosingTabs();
 
   const { onCreated, onRemoved, onChanged, onMoved } = chrome.bookmarks;
-  for (const event of [onCreated, onRemoved, onChanged, onMoved, chrome.runtime.onInstalled, chrome.runtime.onStartup]) {
+  for (const event of [
+    onCreated,
+    onRemoved,
+    onChanged,
+    onMoved,
+    chrome.runtime.onInstalled,
+    chrome.runtime.onStartup,
+  ]) {
     event.addListener(refreshSoon);
   }
   chrome.contextMenus?.onClicked.addListener(({ menuItemId }, tab) => {

@@ -25,7 +25,9 @@ export async function tellHubStatus(): Promise<void> {
     id,
     verdict.kind === 'open' && id !== review?.id ? { kind: 'lost' } : verdict,
   ]);
-  await askHub('library_status', { privacy: { excluded, keepPrivate, redact }, review, applied, verdicts }).catch(ignore);
+  await askHub('library_status', { privacy: { excluded, keepPrivate, redact }, review, applied, verdicts }).catch(
+    ignore,
+  );
 }
 
 async function refresh(): Promise<void> {
