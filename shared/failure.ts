@@ -13,6 +13,10 @@ export class Failure extends Error {
   }
 }
 
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Failure && codes.includes(error.code);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

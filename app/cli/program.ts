@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { toFailureData } from '../../shared/failure.ts';
 import { VERSION } from '../../shared/version.ts';
+import { addAbpVerbs } from './abp.ts';
 import { addAdminVerbs } from './admin.ts';
 import { addAuditVerbs } from './audit.ts';
 import { endWithLauncher } from './node-version.ts';
@@ -33,6 +34,7 @@ export async function runCli(): Promise<void> {
   addAdminVerbs(program);
   addTailnetVerbs(program);
   addAuditVerbs(program);
+  addAbpVerbs(program);
   addToolVerbs(program);
 
   try {

@@ -12,6 +12,8 @@ import { JSON_OPTION, print, type JsonOption } from './output.ts';
 
 const BAR_WIDTH = 24;
 
+export const AS_OPTION = ['--as <agent>', 'the agent to act as when PILLION_TOKEN is not set', 'cli'] as const;
+
 interface VerbOptions extends JsonOption {
   as: string;
   wait: boolean;
@@ -52,7 +54,7 @@ function drawProgress({ progress, total }: Progress): void {
   process.stderr.write(`\r[${'#'.repeat(filled).padEnd(BAR_WIDTH)}] ${progress}${total ? ` of ${total}` : ''}\x1b[K`);
 }
 
-async function runTool(name: CommandName, input: object, options: VerbOptions): Promise<void> {
+export async function callTool(name: CommandName, input: object, options: VerbOptions): Promise<Outcome> {
   const ask = askAs(options.as);
   const onProgress = process.stderr.isTTY ? drawProgress : undefined;
   const call = (tool: string, given: object): Promise<Outcome> =>
@@ -61,7 +63,11 @@ async function runTool(name: CommandName, input: object, options: VerbOptions): 
   if (outcome.status === 'pending' && options.wait) console.error(`${outcome.state} ${outcome.ticket}: waiting…`);
   while (outcome.status === 'pending' && options.wait) outcome = await call('browser_poll', { ticket: outcome.ticket });
   if (onProgress) process.stderr.write('\r\x1b[K');
+  return outcome;
+}
 
+async function runTool(name: CommandName, input: object, options: VerbOptions): Promise<void> {
+  const outcome = await callTool(name, input, options);
   const { content, isError } = toToolResult(outcome);
   const lines = content.flatMap((part) => {
     if (part.type !== 'image') return part.type === 'text' ? [part.text] : [];
@@ -89,7 +95,7 @@ export function addToolVerbs(program: Command): void {
     for (const key of inOrder) verb.argument(`[${key}]`);
     for (const [key, schema] of parameters) verb.addOption(optionFor(key, schema));
     verb
-      .option('--as <agent>', 'the agent to act as when PILLION_TOKEN is not set', 'cli')
+      .option(...AS_OPTION)
       .option('--no-wait', 'print a ticket instead of waiting for it')
       .option('--out <file>', 'where to save a picture')
       .option(...JSON_OPTION)

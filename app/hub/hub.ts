@@ -1,3 +1,4 @@
+import { startApps, type Apps } from './apps/apps.ts';
 import { keepDevicesInformed } from './devices/rules.ts';
 import { answerDeviceRequests, linkRequestHandlers } from './devices/requests.ts';
 import { DeviceSockets } from './devices/sockets.ts';
@@ -20,6 +21,7 @@ import { Store } from './store/store.ts';
 export interface Hub extends Services, AsyncDisposable {
   /** The console's operations, as far as the hub serves them. */
   operations: ReturnType<typeof coreOperationHandlers> &
+    Apps['operations'] &
     ReturnType<typeof modelOperationHandlers> &
     ReturnType<typeof libraryOperationHandlers>;
 }
@@ -38,21 +40,25 @@ export async function startHub(
   const { listener, addresses, extension, identity, devices, changes } = services;
   cleanup.defer(() => changes.close());
 
+  const apps = cleanup.use(startApps(services));
   const jobs = new HubJobs({
     ...services,
     handlers: {
       ...listingHandlers(services),
       ...sessionHandlers(services),
       ...batchHandlers,
+      ...apps.handlers,
       ...libraryHandlers(services),
     },
   });
   answerDeviceRequests(services, {
     ...linkRequestHandlers(services),
+    ...apps.requests,
     ...libraryRequestHandlers(services),
   });
   const operations = {
     ...coreOperationHandlers(services),
+    ...apps.operations,
     ...modelOperationHandlers(services),
     ...libraryOperationHandlers(services),
   };

@@ -1,5 +1,6 @@
 import { actingHandlers } from './act/handlers.ts';
 import { tabHandlers } from './act/tab-handlers.ts';
+import { appHandlers } from './apps/handlers.ts';
 import type { Handlers } from './job.ts';
 import { libraryHandlers } from './library/commands.ts';
 import { seeingHandlers } from './see/handlers.ts';
@@ -9,6 +10,7 @@ export const HANDLERS: Handlers = {
   ...tabHandlers,
   ...seeingHandlers,
   ...actingHandlers,
+  ...appHandlers,
   ...visitHandlers,
   ...libraryHandlers,
 };

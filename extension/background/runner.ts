@@ -1,6 +1,6 @@
 import { commandNamed, isCommandName, type DeviceCommandName } from '../../shared/commands/catalogue.ts';
 import { isAction, onlyArrangesTabs, type Command } from '../../shared/commands/define.ts';
-import { Failure, messageOf, toFailureData } from '../../shared/failure.ts';
+import { Failure, hasCode, messageOf, toFailureData } from '../../shared/failure.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { CommandFrame, DeviceResult } from '../../shared/protocol/frames.ts';
 import { updateUrl } from '../../shared/protocol/install.ts';
@@ -102,6 +102,8 @@ async function updateMirror(
 }
 
 function failureOf(job: PermittedJob, error: unknown): Failure {
+  // A handler's own word that it was stopped cleanly stands.
+  if (error !== job.signal.reason && hasCode(error, 'cancelled')) return error as Failure;
   const cause: unknown = job.signal.aborted ? job.signal.reason : error;
   if (job.hasLanded && (job.signal.aborted || !(cause instanceof Failure))) {
     const message = `The action had begun, but was cut short: ${messageOf(cause).replace(/\.( .*)?$/s, '')}. Look at the page before you repeat it.`;

@@ -2,6 +2,7 @@ import * as icons from 'lucide-react';
 import type { ComponentType } from 'react';
 import { Agents } from './agents/Agents.tsx';
 import { Approvals } from './approvals/Approvals.tsx';
+import { Apps } from './apps/Apps.tsx';
 import { Audit } from './audit/Audit.tsx';
 import { Devices } from './devices/Devices.tsx';
 import { Doctor } from './doctor/Doctor.tsx';
@@ -26,6 +27,7 @@ export const SCREENS: [Screen, ...Screen[]] = [
   { id: 'approvals', label: 'Approvals', icon: icons.ShieldCheck, group: '', Component: Approvals },
   { id: 'queue', label: 'Queue', icon: icons.ListChecks, group: '', Component: Queue },
   { id: 'audit', label: 'Audit log', icon: icons.ScrollText, group: '', Component: Audit },
+  { id: 'apps', label: 'Apps', icon: icons.AppWindow, group: 'Tools', Component: Apps },
   { id: 'agents', label: 'Agents', icon: icons.Bot, group: 'Access', Component: Agents },
   { id: 'devices', label: 'Devices', icon: icons.MonitorSmartphone, group: 'Access', Component: Devices },
   { id: 'policy', label: 'Policy', icon: icons.EyeOff, group: 'Access', Component: Policy },

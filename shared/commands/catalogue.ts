@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { actingCommands } from './acting.ts';
+import { appCommands } from './apps.ts';
 import type { Command } from './define.ts';
 import { libraryCommands } from './library.ts';
 import { seeingCommands } from './seeing.ts';
@@ -12,6 +13,7 @@ export const CATALOGUE = {
   ...tabCommands,
   ...seeingCommands,
   ...actingCommands,
+  ...appCommands,
   ...libraryCommands,
 };
 

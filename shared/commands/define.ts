@@ -52,6 +52,8 @@ interface Declaration<Input extends z.ZodObject, Output extends z.ZodType> {
   uploads?(input: z.output<Input>): string[];
   /** What the approval card shows beyond `say`, such as a script's source. */
   shows?(input: z.output<Input>): { label: string; value: string }[];
+  /** The internal command that serves this input instead, because it takes place somewhere else. */
+  variant?(input: z.output<Input>): string | undefined;
   /** It skips its tab's queue, because it releases or watches the command in front. */
   overtakes?: true;
   /** A read that moves something, as scrolling does. It needs the tab's lease and is never repeated. */

@@ -1,4 +1,5 @@
 import type { OperationInput, OperationOutput } from '../operation.ts';
+import { appOperations } from './apps.ts';
 import { coreOperations } from './core.ts';
 import { libraryOperations } from './library.ts';
 import { modelOperations } from './models.ts';
@@ -7,6 +8,7 @@ import { doctorOperations, tailnetOperations } from './tailnet.ts';
 /** Everything that the console may ask of the hub. */
 export const OPERATIONS = {
   ...coreOperations,
+  ...appOperations,
   ...modelOperations,
   ...libraryOperations,
   ...tailnetOperations,

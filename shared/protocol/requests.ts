@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { appRequests } from '../apps/requests.ts';
 import type { FileRef } from '../commands/results.ts';
 import { decision } from '../consent/approval.ts';
 import { libraryRequests } from '../library/requests.ts';
@@ -21,5 +22,5 @@ export const linkRequests = {
   file_read: operation<{ data: string }>()(z.strictObject({ command, index: z.int().min(0), offset: z.int().min(0) })),
 };
 
-export const DEVICE_REQUESTS = { ...linkRequests, ...libraryRequests };
+export const DEVICE_REQUESTS = { ...linkRequests, ...appRequests, ...libraryRequests };
 export type DeviceRequests = typeof DEVICE_REQUESTS;

@@ -2,6 +2,7 @@ import type { CommandName, OutputOf } from '../../../shared/commands/catalogue.t
 import type { BatchStep, Done, Outcome, Pending } from '../../../shared/commands/outcome.ts';
 import { roughly } from '../../../shared/duration.ts';
 import { formatLibraryState } from './library.ts';
+import { formatAppReport, formatPdf } from './apps.ts';
 import { formatDevices, formatTabs } from './listings.ts';
 import {
   effectLine,
@@ -63,6 +64,19 @@ const FORMATTERS: Formatters = {
   browser_evaluate: formatAction,
   browser_console_messages: formatPageText,
   browser_network_requests: formatPageText,
+
+  app_tools: formatAppReport,
+  app_call: formatAppReport,
+  app_answer: formatAppReport,
+  app_cancel: formatAppReport,
+  app_disconnect: formatAppReport,
+  hosted_tools: formatAppReport,
+  hosted_call: formatAppReport,
+  hosted_answer: formatAppReport,
+  hosted_cancel: formatAppReport,
+  hosted_disconnect: formatAppReport,
+  browser_pdf: formatPdf,
+  html_pdf: formatPdf,
 };
 
 function formatPending({ ticket, state, reason, position, progress, offline, expiresAt }: Pending): Formatted {

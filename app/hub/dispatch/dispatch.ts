@@ -61,19 +61,21 @@ export class Dispatcher {
   }
 
   /** Never rejects. Only a `nested` call can reach internal commands. */
-  async dispatch(caller: Caller, name: string, given: unknown, nested?: Nested): Promise<Outcome> {
+  async dispatch(caller: Caller, tool: string, given: unknown, nested?: Nested): Promise<Outcome> {
     const { tickets, answers, policy, audit } = this.#deps;
     const patience = { until: Date.now() + TIMES.call, ...nested };
     let place: Place = {};
     try {
       if (!nested) this.#checkRate(caller.agent);
-      if (!isCommandName(name) || (commandNamed(name).group === 'internal' && !nested)) {
+      if (!isCommandName(tool) || (commandNamed(tool).group === 'internal' && !nested)) {
         throw new Failure(
           'unknown_tool',
-          `There is no tool named ${JSON.stringify(name.slice(0, 100))}. List the tools again.`,
+          `There is no tool named ${JSON.stringify(tool.slice(0, 100))}. List the tools again.`,
         );
       }
-      const { idempotencyKey, ...input } = completed(name, parseArguments(name, given));
+      const { idempotencyKey, ...input } = completed(tool, parseArguments(tool, given));
+      const name = (commandNamed(tool).variant?.(input) ?? tool) as CommandName;
+      if (name !== tool) policy.checkOffered(caller.agent, tool);
       const key =
         nested?.parent && nested.step
           ? stepKey(nested.parent, nested.step)
@@ -118,12 +120,12 @@ export class Dispatcher {
         audit.record({
           kind: 'request',
           outcome: failure.code,
-          summary: `Refused ${isCommandName(name) ? name : 'an unknown tool'}`,
+          summary: `Refused ${isCommandName(tool) ? tool : 'an unknown tool'}`,
           agent: caller.agent.name,
           device: device?.name,
           tab: tab && device?.handleOf(tab.number),
           site: error instanceof SiteRefusal ? error.site : tab && hostOf(tab.state.url),
-          tool: name.slice(0, 100),
+          tool: tool.slice(0, 100),
         });
       }
       return { status: 'failed', ...failure };

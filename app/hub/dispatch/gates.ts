@@ -1,4 +1,5 @@
 import { commandNamed } from '../../../shared/commands/catalogue.ts';
+import type { Decision } from '../../../shared/consent/approval.ts';
 import type { Gate } from '../../../shared/consent/categories.ts';
 import { classify } from '../../../shared/consent/classifier/classify.ts';
 import { digestOf, sha256Hex } from '../../../shared/consent/digest.ts';
@@ -30,6 +31,33 @@ interface Deps {
 
 function kindOf({ raisedBy, facts, gate }: Gated): string {
   return facts ? 'facts' : `${raisedBy}:${gate.category}`;
+}
+
+export function checkAttended(agent: Agent, gate: Gate, isAttended: boolean): void {
+  if (isAttended || agent.scope.unattended !== 'refuse') return;
+  throw new Failure(
+    'nobody_to_approve',
+    `This needs approval, and nobody is there to give it. ${gate.reason} Try again later.`,
+  );
+}
+
+/** Throws unless the person approved. */
+export function checkAnswer(answer: Answer): Decision {
+  if (!answer)
+    throw new Failure(
+      'approval_expired',
+      'The person did not answer in time, so nothing was done. Ask again when they are back.',
+    );
+  if (!answer.approve) {
+    const words = answer.message ? ` They said: ${JSON.stringify(answer.message)}` : '';
+    throw new Failure('denied', `The person denied this, so nothing was done. Do not try it another way.${words}`);
+  }
+  return answer;
+}
+
+/** How long an approval is remembered. Only an app tool's first use asks, so that approval lasts by itself. */
+export function lasting({ category }: Gate, { remember }: Decision): Decision['remember'] {
+  return remember ?? (category === 'app' ? 'always' : undefined);
 }
 
 /** Holds a risky command back until a grant or a person clears exactly what it would do. */
@@ -96,12 +124,7 @@ export class Gates {
       );
       return false;
     }
-    if (agent.scope.unattended === 'refuse' && !this.#deps.isAttended()) {
-      throw new Failure(
-        'nobody_to_approve',
-        `This needs approval, and nobody is there to give it. ${first.gate.reason} Try again later.`,
-      );
-    }
+    checkAttended(agent, first.gate, this.#deps.isAttended());
     approvals.checkRoomFor(agent.name);
     const lastsMs = settings.current.approvalMinutes * MINUTE;
     const card = actionCard(record, [first, ...rest], {
@@ -148,18 +171,12 @@ export class Gates {
     const { agents, grants, settings, tickets } = this.#deps;
     const { record } = ticket;
     if (record.state !== 'needs_approval') return;
-    if (!answer)
-      throw new Failure(
-        'approval_expired',
-        'The person did not answer in time, so nothing was done. Ask again when they are back.',
-      );
-    if (!answer.approve) {
-      const words = answer.message ? ` They said: ${JSON.stringify(answer.message)}` : '';
-      throw new Failure('denied', `The person denied this, so nothing was done. Do not try it another way.${words}`);
-    }
+    const decision = checkAnswer(answer);
     const agent = agents.find(record.agentId);
-    if (answer.remember && agent)
-      for (const { url, gate } of gated) grants.add(agent, hostOf(url), gate, answer.remember);
+    for (const { url, gate } of gated) {
+      const remember = lasting(gate, decision);
+      if (remember && agent) grants.add(agent, hostOf(url), gate, remember);
+    }
     record.cleared.push(...gated.map(({ digest }) => digest));
     record.approved.push(...gated.map(kindOf));
     Object.assign(record, {

@@ -29,9 +29,10 @@ export const batchHandlers: HubHandlers<'browser_batch'> = {
     for (const [index, { name, input }] of planned.entries()) {
       job.progress({ progress: index, total: planned.length, message: name });
       const outcome = await job.dispatch(name, input, { step: String(index) });
-      const { url, dialog } = outcome.status === 'done' ? (outcome.output as { url?: string; dialog?: object }) : {};
+      const { url, dialog, question } =
+        outcome.status === 'done' ? (outcome.output as { url?: string; dialog?: object; question?: string }) : {};
       started.push({ url, outcome });
-      const isBlocked = dialog && planned[index + 1]?.name !== 'browser_handle_dialog';
+      const isBlocked = question ?? (dialog && planned[index + 1]?.name !== 'browser_handle_dialog');
       if (outcome.status !== 'done' || isBlocked) break;
     }
     return { total: planned.length, steps: started };

@@ -121,9 +121,7 @@ export class Policy {
       if (tab.state.url !== 'about:blank') this.checkUrl(agent, tab.state.url, wanted);
     }
     for (const url of command.visits?.(input) ?? []) this.checkUrl(agent, url, wanted);
-    if (command.group !== 'internal' && !this.offers(agent, command)) {
-      throw new Failure('out_of_scope', `Your scope does not include ${name}. Ask the person to widen it in Pillion.`);
-    }
+    if (command.group !== 'internal') this.checkOffered(agent, name);
     if (!device) return;
     if (!this.devicesOf(agent).includes(device))
       throw new Failure('out_of_scope', 'That device is outside your scope.');
@@ -135,6 +133,11 @@ export class Policy {
     }
     if (tab && isAction(command)) this.checkLease(holder, { device, tab });
     this.#checkAbility(device, name);
+  }
+
+  checkOffered(agent: Agent, name: CommandName): void {
+    if (this.offers(agent, commandNamed(name))) return;
+    throw new Failure('out_of_scope', `Your scope does not include ${name}. Ask the person to widen it in Pillion.`);
   }
 
   checkUrl(agent: Agent, url: string, access: 'read' | 'change'): void {

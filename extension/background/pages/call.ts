@@ -27,6 +27,4 @@ export function pageCaller<Ops>(): PageCall<Ops> {
 
 export const callCore = pageCaller<CoreOps>();
 
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Failure && codes.includes(error.code);
-}
+export { hasCode } from '../../../shared/failure.ts';

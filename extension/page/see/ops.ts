@@ -1,5 +1,6 @@
 import type { PageHandlers } from '../../../shared/page/core.ts';
 import type { SeeOps } from '../../../shared/page/see.ts';
+import { toolsNote } from '../apps/discovery.ts';
 import { frameNumberOf } from '../core/frames.ts';
 import { inOnePass } from '../core/pass.ts';
 import { ownerAt } from './cursors.ts';
@@ -10,7 +11,12 @@ import { identity, view } from './view.ts';
 import { check, endWatch, nextMutation } from './waiting.ts';
 
 export const seeOps: PageHandlers<SeeOps> = {
-  view: (request) => inOnePass(() => view(request)),
+  async view(request) {
+    const isWholePage = window === top && typeof request.start === 'string' && !request.target && !request.find;
+    const note = isWholePage ? await toolsNote() : undefined;
+    const stretch = inOnePass(() => view(request));
+    return note ? { ...stretch, notes: [...stretch.notes, note] } : stretch;
+  },
   frameAt({ cursor }) {
     const owner = ownerAt(cursor);
     return (owner && frameNumberOf(owner)) ?? null;
