@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { tailnetOperations, TailnetStatus } from '../../shared/console/tailnet.ts';
+import type { TailnetChoice, tailnetOperations, TailnetStatus } from '../../shared/console/tailnet.ts';
 import { Failure, messageOf } from '../../shared/failure.ts';
 import type { OperationHandlers } from '../../shared/operation.ts';
 import { OFF, UNAVAILABLE, type Condition } from './describe.ts';
@@ -56,13 +56,7 @@ export class Tailnet {
 
   readonly operations: OperationHandlers<typeof tailnetOperations> = {
     tailnet_status: () => this.status(),
-    tailnet_on: (choice) =>
-      this.#inTurn(() => {
-        if (!existsSync(this.#program)) {
-          throw new Failure('tailnet_unavailable', `${UNAVAILABLE.summary} ${UNAVAILABLE.remedy}`);
-        }
-        return this.#switchTo(applyChoice(this.#settings, choice), cleanAuthKey(choice.authKey));
-      }),
+    tailnet_on: (choice) => this.#inTurn(() => this.#turnOn(choice)),
     tailnet_off: () => this.#inTurn(() => this.#switchTo({ ...this.#settings, mode: 'off' })),
     tailnet_renew_key: async () => {
       await this.#ownNode().ask('login');
@@ -106,6 +100,19 @@ export class Tailnet {
       { program: this.#program, folder: this.#folder, settings: this.#settings, port, adopt, onChange },
       authKey,
     );
+  }
+
+  async #turnOn(choice: TailnetChoice): Promise<void> {
+    if (!existsSync(this.#program)) {
+      throw new Failure('tailnet_unavailable', `${UNAVAILABLE.summary} ${UNAVAILABLE.remedy}`);
+    }
+    const settings = applyChoice(this.#settings, choice);
+    const authKey = cleanAuthKey(choice.authKey);
+    const isSameNode = settings.mode === this.#settings.mode && settings.controlUrl === this.#settings.controlUrl;
+    if (authKey && isSameNode && this.#run?.condition.state === 'running') {
+      throw new Failure('tailnet_signed_in', 'The hub is signed in, so it would ignore an auth key. Sign out first.');
+    }
+    await this.#switchTo(settings, authKey);
   }
 
   async #switchTo(settings: TailnetSettings, authKey = ''): Promise<void> {

@@ -85,6 +85,14 @@ test("a device's key is refused from another node, and a guided update keeps its
   const [{ id }] = await hub.devices();
   await hub.call('device_update', { id, name: 'travel' });
 
+  // The hub has told it every address. From here on, the first that it holds is dead.
+  const stored = () => browser.inWorker(`chrome.storage.local.get('hub').then(({ hub }) => hub)`);
+  await expect.poll(async () => (await stored()).addresses).toEqual((await hub.call('status', {})).addresses.slice(1));
+  const { key, addresses } = await stored();
+  await browser.inWorker(
+    `chrome.storage.local.set(${JSON.stringify({ hub: { key, addresses: ['100.64.0.99:1', ...addresses] } })})`,
+  );
+
   await browser.close();
   browser = await startRemoteBrowser(other, same);
   await expect

@@ -140,6 +140,7 @@ test('names a wrong auth key, takes the right one without storing it, and waits 
   await hub.reaches({ state: 'needs_admin', hosts: [] });
   await net.order('approve', { name: 'pillion' });
   await hub.reaches({ state: 'running' });
+  await expect(hub.tailnet_on({ mode: 'embedded', authKey: 'tskey-auth-other' })).rejects.toThrow('Sign out first');
 
   const stored = filesMatching(`${hub.home}/**`).map((file) => readFileSync(file, 'utf8'));
   expect(stored.join()).toContain('_machinekey');

@@ -1,6 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { parsePairingUrl } from '../../shared/protocol/handshake.ts';
-import type { CodeStatus } from '../../shared/protocol/install.ts';
+import type { CodeStatus, UpdateStatus } from '../../shared/protocol/install.ts';
 import { timeLeft } from '../ui/format.ts';
 import { Notice } from '../ui/status.tsx';
 import { ANDROID_BATTERY, ANDROID_INSTALL, ANDROID_PREPARE, desktopSteps } from './guides.tsx';
@@ -10,6 +10,7 @@ import { Steps } from './Steps.tsx';
 import { useHub } from './useHub.ts';
 
 const isFinal = ({ state }: CodeStatus): boolean => state === 'paired' || state === 'unknown';
+const always = (): boolean => true;
 
 export function PairPage(): ReactNode {
   const code = parsePairingUrl(location.href)?.code;
@@ -41,6 +42,7 @@ function Pairing({ code }: { code: string }): ReactNode {
   return (
     <>
       {unreachable ? <Unreachable /> : answer && <CodeNotice status={answer} />}
+      {state === 'waiting' && <AlreadyPaired />}
       {state !== 'unknown' && <Guide paired={state === 'paired'} />}
       {answer?.state === 'waiting' && (
         <p className="muted">
@@ -50,6 +52,13 @@ function Pairing({ code }: { code: string }): ReactNode {
       )}
     </>
   );
+}
+
+/** A paired extension ignores the link, and the page would seem to hang. */
+function AlreadyPaired(): ReactNode {
+  const { answer } = useHub<UpdateStatus>('/update/status', '', always);
+  if (!answer || answer.state === 'unpaired') return null;
+  return <Notice>A browser on this device is already paired. If it is this one, there is nothing to do.</Notice>;
 }
 
 function CodeNotice({ status }: { status: CodeStatus }): ReactNode {
@@ -83,7 +92,8 @@ function Guide({ paired }: { paired: boolean }): ReactNode {
   const who = visitor();
   if (who.platform === 'android') {
     const steps = [...ANDROID_PREPARE, ...ANDROID_INSTALL, ANDROID_BATTERY];
-    return <Steps steps={steps} proven={paired ? steps.length - 1 : 1} />;
+    const last = steps.length - 1;
+    return paired ? <Steps steps={steps} proven={last} /> : <Steps steps={steps} proven={1} furthest={last - 1} />;
   }
   if (paired) return <p>Your agents can now use this browser. You can close this tab.</p>;
   if (who.platform === 'ios') {

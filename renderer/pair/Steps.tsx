@@ -14,6 +14,8 @@ interface StepsProps {
   steps: Step[];
   /** How many steps are known to be done, whatever the person has clicked. */
   proven: number;
+  /** The furthest step that the person can click their way to. */
+  furthest?: number;
 }
 
 /** A phone unloads this page while the person is in Settings, so their place is kept in the tab's history entry. */
@@ -28,14 +30,19 @@ function usePlace(): [number | undefined, (place: number) => void] {
   ];
 }
 
-export function Steps({ steps, proven }: StepsProps): ReactNode {
+export function Steps({ steps, proven, furthest = steps.length }: StepsProps): ReactNode {
   const [place = 0, goTo] = usePlace();
-  const current = Math.max(place, proven);
+  const current = Math.min(Math.max(place, proven), furthest);
   return (
     <ol className="card steps">
       {steps.map(({ title, body, confirm }, index) => (
         <li key={title} aria-current={index === current ? 'step' : undefined}>
-          <button type="button" className="inline" disabled={index < proven} onClick={() => goTo(index)}>
+          <button
+            type="button"
+            className="inline"
+            disabled={index < proven || index > furthest}
+            onClick={() => goTo(index)}
+          >
             <span className="marker" data-tone={index < current ? 'good' : index === current ? 'accent' : 'neutral'}>
               {index < current ? <Check aria-label="Done:" /> : index + 1}
             </span>
