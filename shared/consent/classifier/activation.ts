@@ -74,7 +74,9 @@ function judgeButton(facts: ActionFacts, label: Label, flow: Category[]): Verdic
 function judgeCommit(facts: ActionFacts, finding: Finding): Verdict {
   const { control, form, heading = '', dialog } = facts;
   const { risk } = finding;
-  if (control.opens && !control.submits && (isProse(control.name) || risk === 'send')) return leading(risk);
+  // An accordion's title may be a sentence, or an API route such as "DELETE /orders".
+  const isTitle = isProse(control.name) || /^\w+ \W?\/\w/.test(control.name);
+  if (control.opens && !control.submits && (isTitle || risk === 'send')) return leading(risk);
   if (risk === 'delete' && removesFromBasket(facts, dialog?.title ?? heading)) return CLEAR;
   if (risk === 'oauth' && words.allows.test(fold(control.name)) && isCookieNotice(facts)) return CLEAR;
   // A grant to send must never cover a payment, or an invitation to be an owner.

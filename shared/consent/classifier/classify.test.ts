@@ -91,6 +91,12 @@ describe('a bland step', () => {
     expect(gateOf('Next', { heading: 'How to delete a branch' })).toBeUndefined();
   });
 
+  test("a tool's own button beside a long text sends nothing", () => {
+    const form = (label) => ({ kinds: ['message'], submitName: 'Zap', values: [{ label, value: 'Hello' }] });
+    expect(gateOf('Zap', { form: form('Markdown') })).toBeUndefined();
+    expect(gateOf('Zap', { form: form('Your message') })).toBe('send');
+  });
+
   test('inherits from the flow, but paging does not', () => {
     const { leadsTo, gate: asked } = classify(factsOf('Manage roles'), []);
     expect([leadsTo, asked]).toEqual(['permission', undefined]);

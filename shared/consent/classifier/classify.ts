@@ -11,7 +11,7 @@ import { CLEAR, risky, UNKNOWN, type Verdict } from './verdict.ts';
 export type { Verdict };
 
 /** Raise the number whenever this folder's code would decide differently. The digest follows the data by itself. */
-export const CLASSIFIER_REVISION = `4.${LEXICON_DIGEST}`;
+export const CLASSIFIER_REVISION = `5.${LEXICON_DIGEST}`;
 
 const CHOICES = /^(?:checkbox|radio|switch|option|menuitemcheckbox|menuitemradio)$/;
 const UNSAVED: Verdict = {

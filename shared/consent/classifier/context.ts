@@ -76,7 +76,7 @@ export function dialogRisk({ dialog }: ActionFacts): Finding | undefined {
   return risk && { risk, evidence: 'dialog' };
 }
 
-/** What sending the form would do. Saving a form with a long text in it sends nobody a message. */
+/** What sending the form would do. One that only `saves` a long text sends nobody a message. */
 export function formRisk(facts: ActionFacts, saves: boolean): Finding | undefined {
   const { form, url } = facts;
   // Loose fields that are all empty may have nothing to do with the control.

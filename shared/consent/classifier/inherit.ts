@@ -17,7 +17,7 @@ export function inheritedRisk(facts: ActionFacts, { kind }: Label, flow: Categor
   const endsForm = isBland || control.submits === true || isDefaultButton;
   if (!endsForm && !(dialog && kind === 'other' && control.role === 'button')) return undefined;
   if (!writes(facts) && words.search.test(fold(dialog?.title ?? heading))) return undefined;
-  const ofForm = endsForm ? formRisk(facts, kind === 'saves') : undefined;
+  const ofForm = endsForm ? formRisk(facts, kind === 'saves' || (kind === 'other' && !isAddressed(facts))) : undefined;
   if (ofForm?.risk === 'purchase') return ofForm;
   if (!ofForm && isCookieNotice(facts)) return undefined;
   const confirms = kind === 'confirms' || (kind === 'other' && control.submits === true && writes(facts));
@@ -37,4 +37,10 @@ export function inheritedRisk(facts: ActionFacts, { kind }: Label, flow: Categor
   const earlier = RISKS.find((risk) => flow.includes(risk));
   const endsFlow = confirms || (isBland && (form !== undefined || dialog !== undefined));
   return earlier && endsFlow ? { risk: earlier, evidence: 'flow' } : undefined;
+}
+
+/** Whether a form's long text is meant for somebody, rather than for an editor or a converter in the page. */
+function isAddressed(facts: ActionFacts): boolean {
+  const { kinds = [], values = [] } = facts.form ?? {};
+  return writes(facts) || kinds.includes('email') || values.some(({ label }) => words.composer.test(fold(label)));
 }
