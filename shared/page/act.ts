@@ -13,6 +13,9 @@ export const PERSON_EDITED = 'person-edited';
 /** Requests that report on the person and change nothing that they see. */
 export const ANALYTICS = /analytics|telemetry|beacon|doubleclick|\/(collect|rum|envelope)\b/i;
 
+/** Released, never pressed, to learn whether input reaches a page yet or to push a mouse move through. The page does not hear it. */
+export const TEST_KEY = 'F24';
+
 export interface Point {
   x: number;
   y: number;
@@ -64,6 +67,8 @@ export interface Prepared {
   point: Point;
   /** The point or the focus is inside the frame that `held` names, and `point` is in that frame's viewport. */
   isFrame?: boolean;
+  /** The page has frames, and scrolled. The browser may still route input by where they were. */
+  mayMisroute?: boolean;
 }
 
 /**
@@ -120,6 +125,8 @@ export interface ActOps {
   frameNumber(input: { held: Held }): number | undefined;
   /** Gives focus and arms the guard for keys. `replace` selects the field's text. */
   focus(input: { held: Held; replace: boolean }): void;
+  /** The browser drops input for a page that it has not drawn yet, such as one opened in the background. */
+  takesInput(input: object): boolean;
   imitate(input: { inputs: Input[] }): void;
   /** Disarms the guard, unless the pointer has only hovered and `stayArmed` is set. */
   verdict(input: { stayArmed?: boolean }): Verdict;

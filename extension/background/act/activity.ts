@@ -2,7 +2,7 @@ import type { Effect } from '../../../shared/commands/results.ts';
 import { ANALYTICS } from '../../../shared/page/act.ts';
 import type { Job } from '../job.ts';
 import { personActiveSince } from './person.ts';
-import { joinAgentGroup, switchBackFrom } from './placement.ts';
+import { addressOfNewTab, joinAgentGroup, switchBackFrom } from './placement.ts';
 import { tapRequests, type RequestEnd, type RequestStart } from './requests.ts';
 
 /** How long after its result an action is still credited with what happens in its tab. */
@@ -34,6 +34,7 @@ export class Activity {
   navigated = false;
   movedWithinPage = false;
   closed = false;
+  openedTab = false;
   download?: { id: number; effect: Effect };
   /** New tabs that are still being put in their place. */
   placing = 0;
@@ -103,10 +104,12 @@ export class Activity {
   async adoptTab(tabId: number, url: string): Promise<void> {
     if (this.isThePersons) return;
     this.placing += 1;
-    this.add({ kind: 'new_tab', url, tabId });
-    // A popup may close itself at once.
+    // A popup may close itself at once, or be only a download.
     await switchBackFrom(tabId).catch(() => {});
-    await joinAgentGroup(tabId, this.job.agent);
+    const address = await addressOfNewTab(tabId, url).catch(() => undefined);
+    if (address !== undefined) this.add({ kind: 'new_tab', url: address, tabId });
+    if (address !== undefined) await joinAgentGroup(tabId, this.job.agent);
+    this.openedTab = true;
     this.placing -= 1;
     this.wake?.();
   }

@@ -8,6 +8,9 @@ import { settle } from './settle.ts';
 
 /** Libraries start a drag once the pointer has gone some way, up to about this far. */
 const START_STEPS = [4, 8, 12];
+/** Some look where the pointer is on an interval of their own, which a hidden tab runs once a second. */
+const DWELL_MS = 120;
+const HIDDEN_DWELL_MS = 1200;
 const INTERCEPT_MS = 2000;
 
 function button(type: 'down' | 'up', point: Point): Input {
@@ -36,6 +39,7 @@ async function carry(scene: Scene, start: Located, from: Point, zone: number): P
   await verdictOf(scene, frame);
   // A zone hears of the drag on one move and accepts it on the next.
   for (const offset of [2, 1, 0]) await moveTo({ x: to.x - offset, y: to.y });
+  await new Promise((resolve) => setTimeout(resolve, trusted || scene.turn.visible ? DWELL_MS : HIDDEN_DWELL_MS));
   await settle(scene);
   if (await scene.call(frame, 'isOverDropZone', { from: held, held: zone, point: local })) {
     return scene.input(frame, [button('up', to)]);

@@ -71,12 +71,18 @@ export async function verdictOf(scene: Scene, frame: Frame): Promise<Verdict> {
   return outer === 'missed' && (own === 'unseen' || own === 'hovered') ? 'missed' : own;
 }
 
-/** Moves the pointer until the target feels it. The browser routes by what it last drew, which lags a scroll. */
-export async function hoverOver(scene: Scene, { frame }: Located, point: Point): Promise<boolean> {
+/** The browser sends input to a frame by what it last drew, which lags a scroll. */
+function mayMisroute({ trusted }: Scene, located: Located): boolean {
+  return trusted !== undefined && (located.frame.parent !== undefined || located.mayMisroute === true);
+}
+
+/** Moves the pointer until the target feels it. */
+export async function hoverOver(scene: Scene, located: Located, point: Point): Promise<boolean> {
+  const { frame } = located;
   for (let attempt = 0; attempt < HOVER_ATTEMPTS; attempt += 1) {
     await scene.input(frame, [{ type: 'move', point }]);
     if ((await scene.call(frame, 'verdict', { stayArmed: true })) === 'hovered') return true;
-    if (!frame.parent) break;
+    if (!mayMisroute(scene, located)) break;
     await scene.activity.next(10);
   }
   return false;
@@ -120,7 +126,7 @@ export async function click(scene: Scene, subject: Aimed, options: Click = {}): 
       { type: 'down', point, button, count: index + 1, modifiers },
       { type: 'up', point, button, count: index + 1, modifiers },
     ]).flat();
-    const canPress = !frame.parent || !scene.trusted || (await hoverOver(scene, located, point));
+    const canPress = !mayMisroute(scene, located) || (await hoverOver(scene, located, point));
     if (canPress) await scene.input(frame, [{ type: 'move', point }, ...presses]);
     const verdict = await verdictOf(scene, frame);
     if (canPress && verdict !== 'missed') return judge(scene, verdict, label);

@@ -1,3 +1,5 @@
+const FIRST_PAGE_MS = 3000;
+
 /** By window: the tab in front now, and the one before it. */
 const fronts = new Map<number, { now: number; before?: number }>();
 let focus: { now?: number; before?: number } = {};
@@ -29,6 +31,16 @@ export async function switchBackFrom(tabId: number): Promise<void> {
   const windowBefore = focus.now === windowId ? focus.before : focus.now;
   if (before !== undefined) await chrome.tabs.update(before, { active: true });
   else if (windowBefore !== undefined) await chrome.windows.update(windowBefore, { focused: true });
+}
+
+/** Waits a little for its first page, so that it can be used at once and is judged by where it really went. */
+export async function addressOfNewTab(tabId: number, asked: string): Promise<string> {
+  for (const giveUpAt = Date.now() + FIRST_PAGE_MS; Date.now() < giveUpAt;) {
+    const { url, pendingUrl } = await chrome.tabs.get(tabId);
+    if (url && !pendingUrl && (url !== 'about:blank' || url === asked)) return url;
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  return asked;
 }
 
 async function group(tabId: number, title: string): Promise<void> {

@@ -13,8 +13,10 @@ import { Activity } from './activity.ts';
 import { callAct, ensureProbe } from './scripts.ts';
 import { TrustedInput } from './trusted-input.ts';
 
-/** An action may go on this long after its permit let it start. */
-const TURN_MS = 35_000;
+const RELEASE_MS = 30_000;
+const FIRST_DRAW_MS = 3000;
+
+const takingInput = new WeakSet<Frame>();
 
 /** One action in one tab: its input mode, the frames that it has entered, and what it has seen so far. */
 export class Scene {
@@ -141,12 +143,22 @@ export class Scene {
     }
   }
 
+  private async untilTakesInput(frame: Frame, trusted: TrustedInput): Promise<void> {
+    const giveUpAt = Date.now() + FIRST_DRAW_MS;
+    for (let round = 0; !(await this.call(frame, 'takesInput', {})) && Date.now() < giveUpAt; round += 1) {
+      if (round > 0) await this.activity.next(5);
+      await this.unlessDialog(trusted.releaseTestKey());
+    }
+    takingInput.add(frame);
+  }
+
   /** Points are in the top viewport for trusted input, and in the frame's own for synthetic input. */
   async input(frame: Frame, inputs: Input[]): Promise<void> {
     this.job.signal.throwIfAborted();
     if (!this.trusted) return this.call(frame, 'imitate', { inputs });
     // The debugger would send it to the new page, where nothing was decided and no guard waits.
     if (this.activity.navigated) throw pageChanged();
+    if (!frame.parent && !takingInput.has(frame)) await this.untilTakesInput(frame, this.trusted);
     const sent = this.trusted.dispatch(inputs).catch(async (error: unknown) => {
       await this.activity.next(0);
       if (this.activity.closed) throw pageChanged();
@@ -160,7 +172,7 @@ export class Scene {
     const frames = [...this.frames.values()].sort((a, b) => a.number - b.number);
     this.frames.clear();
     // Even after Stop, the page must get its events back.
-    const caller = { allows: () => true, signal: report ? this.job.signal : AbortSignal.timeout(TURN_MS) };
+    const caller = { allows: () => true, signal: report ? this.job.signal : AbortSignal.timeout(RELEASE_MS) };
     const results = await Promise.allSettled(frames.map((frame) => callAct(caller, frame, 'finish', { report })));
     return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   }

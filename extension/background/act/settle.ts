@@ -8,7 +8,7 @@ const WORK_MS = 5000;
 const NAVIGATION_MS = 20_000;
 /** After a new page is parsed: for its images, and for the data that its scripts ask for. */
 const LOAD_MS = 1000;
-const DATA_MS = 3000;
+const DATA_MS = 2000;
 /** For the browser to tell us of a navigation, tab or download that the page says it has begun. */
 const ANNOUNCED_MS = 1000;
 const POLL_MS = 8;
@@ -64,8 +64,8 @@ async function followNavigation(scene: Scene): Promise<boolean> {
 
 /** Whether the browser has yet to confirm something that the page has begun. */
 function awaitsBrowser({ activity, seen }: Scene): boolean {
-  const { navigation, download, effects, movedWithinPage } = activity;
-  if (seen.popup && !effects.some(({ kind }) => kind === 'new_tab')) return true;
+  const { navigation, download, openedTab, movedWithinPage } = activity;
+  if (seen.popup && !openedTab) return true;
   if (download) return download.effect.name === undefined;
   if (navigation?.stage === 'dropped') return true;
   return seen.started === 'download' || (seen.started === 'navigation' && !navigation && !movedWithinPage);

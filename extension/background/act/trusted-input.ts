@@ -1,4 +1,11 @@
-import type { Button, Input, Keystroke, Modifier, Point } from '../../../shared/page/act.ts';
+import {
+  TEST_KEY,
+  type Button,
+  type Input,
+  type Keystroke,
+  type Modifier,
+  type Point,
+} from '../../../shared/page/act.ts';
 import type { Send } from '../debugger/session.ts';
 import { IS_MAC } from './keys.ts';
 
@@ -22,9 +29,14 @@ export class TrustedInput {
     this.send = send;
   }
 
-  /** All are sent before any is awaited: the browser holds a lone mouse move back until its next frame. */
+  /** The browser holds a mouse move back until other input follows or it draws, which may be a second away. */
   async dispatch(inputs: Input[]): Promise<void> {
-    await Promise.all(inputs.flatMap((input) => this.commandsFor(input)));
+    const sent = inputs.flatMap((input) => this.commandsFor(input));
+    await Promise.all(inputs.at(-1)?.type === 'move' && !this.drag ? [...sent, this.releaseTestKey()] : sent);
+  }
+
+  releaseTestKey(): Promise<unknown> {
+    return this.send('Input.dispatchKeyEvent', { type: 'keyUp', key: TEST_KEY });
   }
 
   private commandsFor(input: Input): Promise<unknown>[] {

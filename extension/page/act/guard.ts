@@ -9,7 +9,7 @@ interface Guard {
   /** Absent in a frame that the pointer only passes through, where every press is a miss. */
   control?: Element;
   signature?: string;
-  /** Clicks still to come. Later events follow from ours, such as a label's click on its field. */
+  /** Clicks still to come; none for a drag. Later events follow from ours, such as a label's click on its field. */
   clicks: number;
   verdict: Verdict;
   blocking?: boolean;
@@ -95,7 +95,8 @@ function judgeKeyClick(armed: Guard, event: Event): void {
 export function guardEvent(event: Event): void {
   if (!guard) return;
   if (!guard.blocking && guard.kind === 'pointer') {
-    if (event instanceof MouseEvent && event.type !== 'dragstart' && guard.clicks > 0) judgePointer(guard, event);
+    if (event instanceof MouseEvent && event.type !== 'dragstart' && (guard.clicks > 0 || guard.verdict !== 'landed'))
+      judgePointer(guard, event);
   } else if (!guard.blocking) {
     const startsKey = event.type === 'keydown' || (event.type === 'beforeinput' && guard.verdict === 'unseen');
     if (startsKey) judgeKey(guard, event as KeyboardEvent | InputEvent);

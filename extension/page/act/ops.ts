@@ -20,9 +20,11 @@ import { imitatePointer } from './imitate-pointer.ts';
 import { pollProbe, tellProbe } from './probe.ts';
 import { pageScroller, positionOf, scrollerFor, scrollOnce } from './scroll.ts';
 import { sentinel } from './sentinel.ts';
-import { asAgent, beginTurn, currentTurn, endTurn, letTasksRun, progressOfTurn } from './turn.ts';
+import { asAgent, beginTurn, currentTurn, endTurn, isDrawn, letTasksRun, progressOfTurn } from './turn.ts';
 import { uploadOps } from './upload-ops.ts';
 
+/** A background tab is drawn once a second, and a frame that is out of view never. */
+const SLOWEST_FRAME_MS = 1200;
 const ORIGIN = { x: 0, y: 0 };
 
 function elementOf(subject: Subject): Element {
@@ -60,6 +62,7 @@ function preparePointer(turn: Turn, element: Element, subject: Subject, gesture:
     throw new Failure('wrong_tool', "That list is the browser's own. Choose from it with browser_select_option.");
   }
   if (gesture.kind !== 'hover') refuseIfDisabled(controlOf(element));
+  const { x, y } = element.getBoundingClientRect();
   const { point, hit } = 'point' in subject ? { point: subject.point, hit: element } : aimAt(element);
   if (isFrame(hit)) return { ...named(hit), facts: [], point: pointInFrame(hit, point), isFrame: true };
   const control = controlOf(hit);
@@ -68,20 +71,21 @@ function preparePointer(turn: Turn, element: Element, subject: Subject, gesture:
   }
   const facts = gesture.kind === 'click' ? clickFacts(hit) : [];
   beginTurn(turn, control);
-  arm('pointer', control, gesture.kind === 'click' ? gesture.clicks : 1);
-  return { ...named('point' in subject ? control : element), facts, point };
+  arm('pointer', control, gesture.kind === 'click' ? gesture.clicks : 0);
+  const now = element.getBoundingClientRect();
+  const mayMisroute = window.length > 0 && (now.x !== x || now.y !== y);
+  return { ...named('point' in subject ? control : element), facts, point, mayMisroute };
 }
 
-/** Scroll events and intersection observers come with the next frames, and start what loads more. */
-async function awaitFrames(signal: AbortSignal): Promise<void> {
+/** Scroll events and intersection observers come with the next frame, and start what loads more. */
+async function awaitFrame(): Promise<void> {
   pollProbe(true);
-  for (let frame = 0; frame < 2 && !document.hidden && !signal.aborted; frame += 1) {
-    await new Promise((resolve) => {
-      requestAnimationFrame(resolve);
-      // A frame that is out of view is not drawn.
-      setTimeout(resolve, 100);
-    });
-  }
+  if (document.hidden) return;
+  await new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, SLOWEST_FRAME_MS);
+  });
+  await letTasksRun();
 }
 
 function holdsUnsavedInput(field: Element): boolean {
@@ -133,6 +137,9 @@ export const actOps: PageHandlers<ActOps> = {
     selectContents(focused);
     await letTasksRun();
   },
+
+  // A test key would go to the frame that has the focus.
+  takesInput: () => isDrawn() || isFrame(focusedElement() ?? document.body),
 
   async imitate({ inputs }) {
     for (const input of inputs) {
@@ -186,7 +193,7 @@ export const actOps: PageHandlers<ActOps> = {
     return contains(zone, hit) || contains(heldElement(from), hit) || isCopy || hit === list || Boolean(sorts);
   },
 
-  async scroll({ turn, target, direction, pixels }, signal) {
+  async scroll({ turn, target, direction, pixels }) {
     const element = target === undefined ? undefined : resolveTarget(target);
     const heading = direction ?? 'down';
     const scroller = scrollerFor(element, heading);
@@ -196,7 +203,7 @@ export const actOps: PageHandlers<ActOps> = {
       element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
       return true;
     });
-    await awaitFrames(signal);
+    await awaitFrame();
     const position = `${moved ? 'Scrolled to' : 'It scrolls no further, and stays at'} ${positionOf(scroller, heading)}.`;
     return { position, wholePage: !element || !direction || scroller === pageScroller() };
   },

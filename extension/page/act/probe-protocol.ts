@@ -5,7 +5,7 @@ export const PROBE_ANSWER = 'pillion:answer';
 export const PROBE_CHOOSER = 'pillion:chooser';
 
 export type ProbeRequest =
-  | { type: 'begin'; synthetic: boolean; accept?: { message: string; text?: string } }
+  | { type: 'begin'; synthetic: boolean; visible: boolean; accept?: { message: string; text?: string } }
   /** The task that is running belongs to the action. */
   | { type: 'claim' }
   /** `loading`: a script that the action asked for is on its way, so whatever starts meanwhile counts. */

@@ -137,6 +137,26 @@ function hookPrototypes(): void {
       if (detached) self.remove();
     });
   }
+  hook(Element.prototype, 'animate', (call, [, options], self, action) => {
+    const animation = call() as Animation;
+    const chain = chainOf(action);
+    const delay = Number(animation.effect?.getComputedTiming().endTime);
+    // Components open and close with these, and carry on when they finish. A ripple holds nothing.
+    const holdsContent = (self as Element).hasChildNodes() && !(options as KeyframeEffectOptions)?.pseudoElement;
+    if (!chain || !holdsContent || !isShort(chain, delay, 'animate')) return animation;
+    const key = `animate${action.turns++}`;
+    const end = (): void => {
+      if (action.timers.delete(key)) claim(action, [...chain, { delay, source: 'animate' }]);
+    };
+    for (const type of ['finish', 'cancel']) animation.addEventListener(type, end);
+    const runNow = (): void => {
+      end();
+      animation.finish();
+      animation.dispatchEvent(new AnimationPlaybackEvent('finish'));
+    };
+    action.timers.set(key, { due: performance.now() + delay, runNow });
+    return animation;
+  });
   // React renders in slices, and posts itself a message for each.
   hook(MessagePort.prototype, 'postMessage', (call, _args, _self, action) => {
     if (chainOf(action) && action.messages++ < MAX_MESSAGES) action.turns += 1;
@@ -189,12 +209,12 @@ function setAction(action: Action | undefined): void {
   }
 }
 
-/** A hidden page gets no frames and one timer a second, so the action's own are run when they fall due. */
+/** A tab in the background gets a frame or a timer a second at best, so the action's own are run when they fall due. */
 function runDueTimers(action: Action): void {
   const now = performance.now();
   for (const [key, { due, runNow }] of action.timers) {
     if (now > due + LOST_TIMER_MS) action.timers.delete(key);
-    else if (now >= due && document.hidden && !late) return runNow();
+    else if (now >= due && (document.hidden || !action.visible) && !late) return runNow();
   }
 }
 

@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/failure.ts';
-import type { Progress, Turn } from '../../../shared/page/act.ts';
+import { TEST_KEY, type Progress, type Turn } from '../../../shared/page/act.ts';
 import { watchChanges } from '../see/changes.ts';
 import { steerDefault } from './defaults.ts';
 import { disarm, guardEvent } from './guard.ts';
@@ -25,6 +25,11 @@ interface OpenTurn extends Turn, Pick<Progress, 'popup' | 'chooser'> {
 }
 
 let open: OpenTurn | undefined;
+let heardTestKey = false;
+
+export function isDrawn(): boolean {
+  return heardTestKey || performance.getEntriesByName('first-contentful-paint').length > 0;
+}
 
 /** The turn that is under way. It throws once the permit has ended, so that a late message does nothing. */
 export function currentTurn(): OpenTurn {
@@ -49,6 +54,11 @@ function hearAgent(turn: OpenTurn, event: Event): boolean {
   // The worker may have died with the guard armed, and the page must not stay deaf to the person.
   if (Date.now() > turn.deadline) return false;
   if (turn.synthetic && !turn.imitating) return false;
+  if (event instanceof KeyboardEvent && event.key === TEST_KEY && event.isTrusted) {
+    heardTestKey = true;
+    event.stopImmediatePropagation();
+    return true;
+  }
   if (event.type === 'click') catchChooser(turn, event);
   if (event.type === 'dragstart') turn.nativeDrag = event;
   if (event.isTrusted !== turn.synthetic) guardEvent(event);
@@ -71,7 +81,7 @@ export function beginTurn(turn: Turn, target?: Element): void {
     navigation.addEventListener('navigate', (event) => (begun.leaving = event), { signal });
     navigation.addEventListener('currententrychange', () => (begun.leaving = undefined), { signal });
     sentinel().onAgentEvent = (event) => hearAgent(begun, event);
-    tellProbe({ type: 'begin', synthetic: turn.synthetic, accept: turn.accept });
+    tellProbe({ type: 'begin', synthetic: turn.synthetic, visible: turn.visible, accept: turn.accept });
     open = begun;
   }
   open.deadline = turn.deadline;
