@@ -63,6 +63,10 @@ export interface Archive {
   /** Names in its folder, apart from the pages' own. */
   files: string[];
   notes: string[];
+  /** Of what the person last allowed to go to the model. */
+  approvedSending?: string;
+  /** The model and instructions that its pages' notes were made with. */
+  describedWith?: string;
 }
 
 export interface ArchiveSummary extends Archive {

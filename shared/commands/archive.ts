@@ -128,6 +128,7 @@ export const archiveCommands = {
       stale: z.array(z.number()),
       notes: z.array(z.string()),
     }),
+    disturbs: true,
     say: () => 'Catalogue an archive',
   }),
   archive_reopen: defineCommand({
@@ -144,6 +145,15 @@ export const archiveCommands = {
     say: (input) => `Reopen ${input.pages.length} archived ${input.pages.length === 1 ? 'tab' : 'tabs'}`,
   }),
 
+  catalogue_reviewed: defineCommand({
+    ...onHub,
+    description: 'Send what the person has just reviewed in the console to the model.',
+    input: z.strictObject({ archive, interests, skipped: z.array(page), fingerprint: z.string() }),
+    output: nothing,
+    group: 'internal',
+    disturbs: true,
+    say: () => 'Have the model describe archived tabs',
+  }),
   capture_tab: defineCommand({
     ...internal,
     description: 'Save what one tab holds into files.',

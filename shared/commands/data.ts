@@ -155,4 +155,20 @@ export const dataCommands = {
     capability: 'scripting',
     say: () => 'Take screenshots through the page',
   }),
+  browser_vision_read: defineCommand({
+    description: "Have the person's configured model read a screenshot, if you cannot see images.",
+    input: z.strictObject({
+      ...onTab,
+      question: z.string().min(1).max(2000).optional(),
+      target: target.optional(),
+      fullPage: z.boolean().optional(),
+    }),
+    output: pageText,
+    group: 'data',
+    runs: 'hub',
+    touches: 'tab',
+    effect: 'read',
+    returns: 'page',
+    say: () => 'Have the model read a screenshot',
+  }),
 };

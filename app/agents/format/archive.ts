@@ -85,6 +85,7 @@ export const archiveFormatters: Formatters<keyof typeof archiveCommands> = {
     ],
     isError: opened.length === 0,
   }),
+  catalogue_reviewed: asJson,
   capture_tab: asJson,
   capture_profile: asJson,
   restore_tab: asJson,

@@ -23,6 +23,7 @@ export const dataFormatters: Formatters<keyof typeof dataCommands> = {
     return { lines: rows.length > 0 ? [...untrusted(rows.join('\n')), ...cursorLine(cursor)] : ['Nothing found.'] };
   },
   browser_storage: formatPageText,
+  browser_vision_read: formatPageText,
   browser_fetch: ({ url, status, files, notes, text, cursor }) => ({
     heading: [status && `HTTP ${status}`, shortUrl(url)].filter(Boolean).join(' '),
     lines: [...notes, ...untrusted(text), ...cursorLine(cursor)],

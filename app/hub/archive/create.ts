@@ -29,8 +29,8 @@ async function savePending(run: Run, pages: SavedPage[]): Promise<void> {
   }
 }
 
-/** An archive can outlast the time that an action may wait, and must still resume after a restart. */
-async function keepTicket({ tickets, settings }: Services, job: HubJob): Promise<void> {
+/** These jobs can outlast the time that an action may wait, and must still resume after a restart. */
+export async function keepTicket({ tickets, settings }: Services, job: HubJob): Promise<void> {
   const ticket = tickets.find(job.ticket);
   if (!ticket) return;
   ticket.record.expiresAt = Date.now() + settings.current.queuedReadMinutes * MINUTE;

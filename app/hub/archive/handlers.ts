@@ -9,7 +9,7 @@ import type { HubHandlers, HubJob } from '../dispatch/hub-jobs.ts';
 import { UNKNOWN_TYPE } from '../files/files.ts';
 import type { Services } from '../services.ts';
 import type { Archives } from './archives.ts';
-import { catalogue } from './catalogue.ts';
+import { catalogueHandlers } from './catalogue/handlers.ts';
 import { createArchive } from './create.ts';
 import { listedArchive, listedPage } from './listed.ts';
 
@@ -32,8 +32,8 @@ export function archiveHandlers(services: Services, archives: Archives): HubHand
   }
 
   return {
+    ...catalogueHandlers(services, archives),
     archive_create: (input, job) => createArchive(services, archives, input, job),
-    archive_catalogue: (input, job) => catalogue(services, archives, input, job),
     archive_search: (input, { agent }) =>
       store.call('search', { ...input, limit: PER_PAGE.hits }, archives.viewerOf(agent)),
 

@@ -69,7 +69,7 @@ const calls = {
     writeManifest(id);
   },
   writeManifest,
-  share: (id: string, shared: boolean) => index().update(id, { shared }),
+  update: (id: string, change: Partial<NewArchive>) => index().update(id, change),
   remove(id: string): void {
     rmSync(index().archive(id).folder, { recursive: true, force: true });
     index().remove(id);

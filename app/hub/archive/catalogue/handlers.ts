@@ -1,0 +1,107 @@
+import { overviewOf, type Slice } from '../../../../shared/archive/overview.ts';
+import type { SavedPage } from '../../../../shared/archive/records.ts';
+import type { OutputOf } from '../../../../shared/commands/catalogue.ts';
+import type { Approval } from '../../../../shared/consent/approval.ts';
+import type { Sending } from '../../../../shared/console/archive.ts';
+import { Failure } from '../../../../shared/failure.ts';
+import type { HubHandlers, HubJob } from '../../dispatch/hub-jobs.ts';
+import { newId } from '../../ids.ts';
+import type { Services } from '../../services.ts';
+import { MINUTE } from '../../settings.ts';
+import type { Archives } from '../archives.ts';
+import { keepTicket } from '../create.ts';
+import { tally } from '../listed.ts';
+import { describePages } from './describe.ts';
+import { sendingOf } from './sending.ts';
+
+const LISTED = 20;
+const SHOWN_ON_CARD = 20;
+
+function cardFor({ settings }: Services, sending: Sending, { agent }: HubJob): Approval {
+  const { host, model, instructions, items, keptBack } = sending;
+  const rest = items.slice(SHOWN_ON_CARD).map(({ text }) => text.slice(0, text.indexOf('\n\n')));
+  return {
+    id: newId('q'),
+    kind: 'action',
+    agent: agent.name,
+    site: host,
+    action: `Send the start of ${items.length} archived ${items.length === 1 ? 'page' : 'pages'} to ${model}`,
+    reason: `Their text would go to ${host}, to be catalogued. ${keptBack.length} on private hosts stay here.`,
+    category: 'library',
+    values: [
+      { label: 'Instructions', value: instructions },
+      ...items.slice(0, SHOWN_ON_CARD).map(({ page, text }) => ({ label: `Page ${page.id}`, value: text })),
+      ...(rest.length > 0 ? [{ label: `${rest.length} more, with their text`, value: rest.join('\n') }] : []),
+    ],
+    files: [],
+    remember: [],
+    createdAt: Date.now(),
+    expiresAt: Date.now() + settings.current.approvalMinutes * MINUTE,
+  };
+}
+
+async function askPerson(services: Services, sending: Sending, job: HubJob): Promise<void> {
+  if (job.agent.scope.unattended === 'refuse' && !services.isAttended())
+    throw new Failure('nobody_to_approve', 'This needs approval, and nobody is there to give it. Try again later.');
+  const card = cardFor(services, sending, job);
+  const answering = services.approvals.ask(card, job.signal, job.ticket);
+  job.waitsForPerson(card);
+  const answer = await answering;
+  job.waitsForPerson(undefined);
+  if (!answer) throw new Failure('approval_expired', 'The person did not answer in time, so nothing was sent.');
+  const words = answer.message ? ` They said: ${JSON.stringify(answer.message)}` : '';
+  if (!answer.approve) throw new Failure('denied', `The person denied this, so nothing was sent.${words}`);
+}
+
+function counted(slices: Slice<SavedPage>[]): [string, number][] {
+  const rest = slices.slice(LISTED).reduce((sum, { tabs }) => sum + tabs.length, 0);
+  return [...slices.slice(0, LISTED).map(({ label, tabs }): [string, number] => [label, tabs.length]), ['others', rest]];
+}
+
+function catalogueOf(pages: SavedPage[], savedAt: number): OutputOf<'archive_catalogue'> {
+  const { windows, sites, states, ages, duplicates, stale } = overviewOf(pages, savedAt);
+  const values = pages.flatMap(({ note }) => (typeof note === 'object' ? note.value : (note ?? [])));
+  return {
+    tallies: [
+      ...Object.entries({ windows, sites, states, 'last shown': ages }).map(([name, slices]) => ({
+        name,
+        tally: counted(slices),
+      })),
+      ...(values.length > 0 ? [{ name: 'value (archive_read lists each description)', tally: tally(values) }] : []),
+    ],
+    duplicates: duplicates.slice(0, LISTED).map(({ label, tabs }) => ({ url: label, pages: tabs.map(({ id }) => id) })),
+    stale: stale.map(({ id }) => id),
+    notes: duplicates.length > LISTED ? [`${duplicates.length} pages are open more than once.`] : [],
+  };
+}
+
+export function catalogueHandlers(
+  services: Services,
+  archives: Archives,
+): HubHandlers<'archive_catalogue' | 'catalogue_reviewed'> {
+  return {
+    async archive_catalogue(input, job) {
+      const open = (): ReturnType<typeof archives.store.call<'open'>> =>
+        archives.store.call('open', input.archive, archives.viewerOf(job.agent));
+      const { archive, pages } = await open();
+      if (!input.model) return catalogueOf(pages, archive.createdAt);
+      await keepTicket(services, job);
+      const sending = await sendingOf(services, archives, job.agent, input);
+      if (sending.items.length > 0 && sending.fingerprint !== archive.approvedSending)
+        await askPerson(services, sending, job);
+      await describePages(services.models, archives, archive.id, sending, job);
+      const catalogue = catalogueOf((await open()).pages, archive.createdAt);
+      const described = `Described by ${sending.model}; ${sending.keptBack.length} on private hosts were kept back.`;
+      return { ...catalogue, notes: [described, ...catalogue.notes] };
+    },
+
+    async catalogue_reviewed(input, job) {
+      await keepTicket(services, job);
+      const sending = await sendingOf(services, archives, job.agent, input);
+      if (sending.fingerprint !== input.fingerprint)
+        throw new Failure('approval_void', 'What would be sent has changed, so nothing was. Review it again.');
+      await describePages(services.models, archives, input.archive, sending, job);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { Failure } from '../../../shared/failure.ts';
+import type { Job } from '../job.ts';
+import { isAsleep } from '../mirror.ts';
+import { TAB_ASLEEP, wake } from '../wake.ts';
+
+const LOAD_MS = 25_000;
+
+/** A frozen tab is thawed by showing it, and two at once would each put back the other as the person's tab. */
+let thawing: Promise<unknown> = Promise.resolve();
+
+async function rouse(job: Job): Promise<void> {
+  const load = (): Promise<unknown> => wake(job.tab, AbortSignal.any([job.signal, AbortSignal.timeout(LOAD_MS)]));
+  const awake = job.tab.frozen ? (thawing = thawing.then(load, load)) : load();
+  job.extend(LOAD_MS);
+  await awake.catch(() => {
+    job.signal.throwIfAborted();
+    throw new Failure('timeout', `The tab did not finish loading within ${LOAD_MS / 1000} s of waking.`);
+  });
+}
+
+/** Unloads a tab, unless the person is looking at it. */
+export async function putToSleep(tabId: number): Promise<void> {
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  if (tab && !tab.active) await chrome.tabs.discard(tabId).catch(() => undefined);
+}
+
+/** Does `work` with the job's tab awake, and leaves the tab as it was. */
+export async function whileAwake<Result>(job: Job, mayWake: boolean, work: () => Promise<Result>): Promise<Result> {
+  const { tab } = job;
+  if (!isAsleep(tab)) return work();
+  if (!mayWake) throw TAB_ASLEEP;
+  try {
+    await rouse(job);
+    return await work();
+  } finally {
+    // A frozen tab still holds its page, and whatever was typed there. The browser will freeze it again.
+    if (!tab.frozen) await putToSleep(tab.id);
+  }
+}

@@ -1,0 +1,142 @@
+import type { Capture, CaptureKind } from '../../../shared/archive/records.ts';
+import type { OutputOf } from '../../../shared/commands/catalogue.ts';
+import { Failure, messageOf } from '../../../shared/failure.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { BUDGETS } from '../../../shared/page/see.ts';
+import { scrubMhtml } from '../../../shared/privacy/markup-mhtml.ts';
+import { scrubHtml, type MarkupRules } from '../../../shared/privacy/markup.ts';
+import { fetchToFile } from '../data/fetch.ts';
+import { saveScreenshot } from '../data/long-screenshot.ts';
+import { withDebugger } from '../debugger/session.ts';
+import type { Job } from '../job.ts';
+import { hasCode } from '../pages/call.ts';
+import { allFrames, pageOf, type Frame } from '../pages/frames.ts';
+import { pageChanged } from '../pages/link.ts';
+import { Undecided } from '../permit.ts';
+import { readPage } from '../see/view.ts';
+import { callCapture } from './call.ts';
+
+const MAX_FRAMES = 50;
+const PER_KIND_MS = 20_000;
+
+/** One tab on its way into files. */
+interface Taking {
+  job: Job;
+  top: Frame;
+  frames: Frame[];
+  capture: Capture;
+  files: string[];
+}
+
+async function keep(taking: Taking, name: string, type: string, parts: string[]): Promise<void> {
+  taking.files.push((await taking.job.saveFile(name, type, new Blob(parts))).id);
+}
+
+/** A frame that leaves meanwhile, as advertisements do, is no part of the page any more. */
+async function inFrames<Result>({ frames }: Taking, read: (frame: Frame) => Promise<Result>): Promise<Result[]> {
+  const reads = frames.map((frame) =>
+    read(frame).then(
+      (result) => [result],
+      (error: unknown) => (frame.parent && hasCode(error, 'page_changed') ? [] : Promise.reject(error as Error)),
+    ),
+  );
+  return (await Promise.all(reads)).flat(1);
+}
+
+async function takeText(taking: Taking): Promise<void> {
+  const { job, capture } = taking;
+  const max = LIMITS.savedCharacters;
+  const texts = await inFrames(taking, (frame) => callCapture(job, frame, 'wholeText', { max }));
+  const text = texts.filter(Boolean).join('\n\n');
+  const markdown = await readPage(job, { form: 'markdown', budget: BUDGETS.whole }, {});
+  Object.assign(capture, { text: text.slice(0, max), markdown: markdown.text });
+  if (markdown.cursor || text.length >= max) throw new Failure('too_large', 'Only the start of this long page was saved.');
+}
+
+function rulesOf({ job }: Taking, frames: { secrets: string[] }[]): MarkupRules {
+  return { secrets: frames.flatMap(({ secrets }) => secrets), allows: (url) => job.allows(url) };
+}
+
+async function takeHtml(taking: Taking): Promise<void> {
+  const frames = await inFrames(taking, (frame) => callCapture(taking.job, frame, 'serialize', { html: true }));
+  const rules = rulesOf(taking, frames);
+  taking.capture.state = { scroll: frames[0]?.scroll ?? { x: 0, y: 0 }, fields: frames.flatMap(({ fields }) => fields) };
+  for (const [index, { html }] of frames.slice(0, MAX_FRAMES).entries())
+    await keep(taking, index === 0 ? 'page.html' : `frame-${index}.html`, 'text/html', [scrubHtml(html, rules)]);
+}
+
+async function takeMhtml(taking: Taking): Promise<void> {
+  const { job, capture } = taking;
+  if (!chrome.pageCapture) throw new Failure('not_supported', 'This browser has no pageCapture API.');
+  const text = await (await chrome.pageCapture.saveAsMHTML({ tabId: job.tab.id }))?.text();
+  // Asked afterwards, which also proves that the tab still shows the same document.
+  const frames = await inFrames(taking, (frame) => callCapture(job, frame, 'serialize', { html: false }));
+  const { pieces, origins } = scrubMhtml(text ?? '', rulesOf(taking, frames));
+  capture.origins.push(...origins);
+  await keep(taking, 'page.mhtml', 'multipart/related', pieces);
+}
+
+async function takeScreenshot({ job, files }: Taking): Promise<void> {
+  files.push((await saveScreenshot(job, 'screenshot.jpg')).id);
+}
+
+async function takeHistory({ job, capture }: Taking): Promise<void> {
+  type History = { currentIndex: number; entries: { url: string; title: string }[] };
+  const { currentIndex, entries } = await withDebugger(job, (send) => send<History>('Page.getNavigationHistory'));
+  capture.history = entries
+    .map(({ url, title }, index) => ({ url, title, current: index === currentIndex }))
+    .filter(({ url }) => job.allows(url));
+}
+
+/** The viewer holds no text, so the file is fetched again, as a rule from the browser's cache. */
+async function takePdf({ job, capture, files }: Taking): Promise<void> {
+  const request = { url: capture.url, shownAs: 'document.pdf', maxMb: LIMITS.fileBytes / 2 ** 20 };
+  const { file, status } = await fetchToFile(job, request);
+  files.push(file.id);
+  if (status !== 200) throw new Failure('fetch_failed', `The site now answers with HTTP ${status}.`);
+}
+
+type Take = (taking: Taking) => Promise<void>;
+
+/** MHTML comes before whatever needs the debugger, which a failed screenshot can detach. */
+const TAKES: [CaptureKind, Take][] = [
+  ['text', takeText],
+  ['html', takeHtml],
+  ['mhtml', takeMhtml],
+  ['screenshot', takeScreenshot],
+  ['history', takeHistory],
+];
+
+function takesFor(kinds: CaptureKind[], isPdf: boolean): [string, Take][] {
+  const wanted = TAKES.filter(([kind]) => kinds.includes(kind));
+  const ofTheTab = wanted.filter(([kind]) => kind === 'screenshot' || kind === 'history');
+  return isPdf && ofTheTab.length < wanted.length ? [['PDF', takePdf], ...ofTheTab] : wanted;
+}
+
+/** One kind that fails leaves the others. */
+export async function captureTab(job: Job, kinds: CaptureKind[]): Promise<OutputOf<'capture_tab'>> {
+  const top = await pageOf(job);
+  const { url, title, isPdf } = await callCapture(job, top, 'identify', null);
+  const frames = isPdf ? [top] : await allFrames(job, top);
+  const capture = { url, title, origins: frames.map((frame) => new URL(frame.url).origin) };
+  const taking: Taking = { job, top, frames, capture, files: [] };
+  const problems = [];
+  const takes = takesFor(kinds, isPdf);
+  for (const [kind, take] of takes) {
+    job.extend(PER_KIND_MS);
+    try {
+      await take(taking);
+    } catch (error) {
+      job.signal.throwIfAborted();
+      if (error instanceof Undecided || hasCode(error, 'hub_offline', 'transfer_lost', 'cancelled', 'disk_full'))
+        throw error;
+      problems.push(`${kind}: ${messageOf(error).replace(/(?<=\.) Use .*/s, '')}`);
+    }
+  }
+  // The parts must all be of one page.
+  if ((await pageOf(job)).documentId !== top.documentId) throw pageChanged();
+  if (problems.length === takes.length && taking.files.length === 0 && !taking.capture.text)
+    throw new Failure('capture_failed', problems.join(' '));
+  await keep(taking, 'capture.json', 'application/json', [JSON.stringify(capture)]);
+  return { files: taking.files, problems };
+}
