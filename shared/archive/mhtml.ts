@@ -106,5 +106,8 @@ export function withText(part: Part, text: string): Part {
     }
     return [...pieces, line.slice(at)].join('=\r\n');
   });
-  return { headers: new Map(part.headers).set('content-transfer-encoding', 'quoted-printable'), body: lines.join('\r\n') };
+  return {
+    headers: new Map(part.headers).set('content-transfer-encoding', 'quoted-printable'),
+    body: lines.join('\r\n'),
+  };
 }

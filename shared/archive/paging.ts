@@ -24,7 +24,6 @@ export function pageOfText(text: string, cursor: string | undefined): { text: st
   const piece = text.slice(start, start + TEXT_PER_PAGE);
   if (start + piece.length >= text.length) return { text: piece };
   const breaks = [piece.lastIndexOf('\n') + 1, piece.lastIndexOf(' ') + 1];
-  const length =
-    breaks.find((at) => at > TEXT_PER_PAGE / 2) ?? piece.length - (/[\ud800-\udbff]$/.test(piece) ? 1 : 0);
+  const length = breaks.find((at) => at > TEXT_PER_PAGE / 2) ?? piece.length - (/[\ud800-\udbff]$/.test(piece) ? 1 : 0);
   return { text: piece.slice(0, length), cursor: String(start + length) };
 }

@@ -1,7 +1,7 @@
 import type { archiveCommands, ListedArchive, ListedPage } from '../../../shared/commands/archive.ts';
-import { asJson, moment } from './data.ts';
+import { moment } from './data.ts';
 import type { Formatters } from './outcome.ts';
-import { cursorLine, headingOf, quoted, shortUrl, untrusted } from './parts.ts';
+import { asJson, cursorLine, headingOf, quoted, shortUrl, untrusted } from './parts.ts';
 
 const MAX_LISTED = 50;
 const CLOSINGS: Record<string, string> = {
@@ -24,7 +24,12 @@ function archiveLine({ id, state, kinds, counts, listed, captured }: ListedArchi
 
 function aboutArchive(archive: ListedArchive): string[] {
   const { folder, files, notes } = archive;
-  return [archiveLine(archive), `folder: ${folder}`, ...(files.length > 0 ? [`files: ${files.join(', ')}`] : []), ...notes];
+  return [
+    archiveLine(archive),
+    `folder: ${folder}`,
+    ...(files.length > 0 ? [`files: ${files.join(', ')}`] : []),
+    ...notes,
+  ];
 }
 
 function noteOf({ note }: ListedPage): string {
@@ -74,7 +79,9 @@ export const archiveFormatters: Formatters<keyof typeof archiveCommands> = {
       ...notes,
       ...tallies.map(({ name, tally }) => `${name}: ${tallyLine(tally) || 'none'}`),
       ...(stale.length > 0 ? [`${stale.length} untouched for 30 days: pages ${numbers(stale)}`] : []),
-      ...untrusted(duplicates.map(({ url, pages }) => `duplicates: pages ${numbers(pages)} ${shortUrl(url)}`).join('\n')),
+      ...untrusted(
+        duplicates.map(({ url, pages }) => `duplicates: pages ${numbers(pages)} ${shortUrl(url)}`).join('\n'),
+      ),
     ],
   }),
   archive_reopen: ({ opened, failed }) => ({

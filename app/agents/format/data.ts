@@ -1,6 +1,6 @@
 import type { dataCommands } from '../../../shared/commands/data.ts';
 import type { Formatters } from './outcome.ts';
-import { cursorLine, formatPageText, headingOf, quoted, shortUrl, untrusted, type Formatted } from './parts.ts';
+import { asJson, cursorLine, formatPageText, headingOf, quoted, shortUrl, untrusted } from './parts.ts';
 
 const WHY_STOPPED = {
   end: 'It reached the end.',
@@ -12,8 +12,6 @@ const WHY_STOPPED = {
 export function moment(at: number): string {
   return new Date(at).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
 }
-
-export const asJson = (output: unknown): Formatted => ({ lines: untrusted(JSON.stringify(output)) });
 
 export const dataFormatters: Formatters<keyof typeof dataCommands> = {
   browser_data({ items, cursor }) {

@@ -31,11 +31,8 @@ export class Archives implements AsyncDisposable {
   }
 
   /** A call that changes something which the console shows. */
-  readonly change: WorkerCalls<ArchiveCalls>['call'] = async (name, ...input) => {
-    const output = await this.store.call(name, ...input);
-    this.#services.changes.announce('archives');
-    return output;
-  };
+  readonly change: WorkerCalls<ArchiveCalls>['call'] = (name, ...input) =>
+    this.store.call(name, ...input).finally(() => this.#services.changes.announce('archives'));
 
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all([this.store.close(), this.converter.close()]);

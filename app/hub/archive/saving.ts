@@ -49,7 +49,9 @@ async function receive(
 async function capture(run: Run, page: SavedPage): Promise<void> {
   const { archives, job, archive, input } = run;
   const request = { tab: page.tab, kinds: archive.kinds, mayWake: input.wake === true };
-  const { files, problems } = await receive(run, `page:${page.id}`, (step) => job.run('capture_tab', request, { step }));
+  const { files, problems } = await receive(run, `page:${page.id}`, (step) =>
+    job.run('capture_tab', request, { step }),
+  );
   const { folder, url, title, origins } = await archives.store.call('unpack', page.id, files);
   const has = (name: string): boolean => files.some((file) => file.name === name);
   try {
@@ -101,9 +103,9 @@ export async function saveProfile(run: Run): Promise<void> {
   const { archives, job, archive, input } = run;
   const request = { device: job.device?.name, lists: archive.kinds.includes('profile'), cookies: !!input.cookies };
   if ((!request.lists && !request.cookies) || archive.files.length > 0) return;
-  const { files, problems } = await receive(run, 'profile', (step) => job.run('capture_profile', request, { step })).catch(
-    (error: unknown) => ({ files: [], problems: [`Browser data was not saved. ${outcomeOf(error).reason}`] }),
-  );
+  const { files, problems } = await receive(run, 'profile', (step) =>
+    job.run('capture_profile', request, { step }),
+  ).catch((error: unknown) => ({ files: [], problems: [`Browser data was not saved. ${outcomeOf(error).reason}`] }));
   job.signal.throwIfAborted();
   await archives.change('addFiles', archive.id, files, [...archive.notes, ...problems]);
 }

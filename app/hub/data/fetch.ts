@@ -46,10 +46,12 @@ export async function fetchUrl(services: Services, converter: Converter, input: 
   if (!file) throw new Failure('transfer_lost', 'The file was lost on the way. Call again.');
   const result = { url, status, notes, files: [{ ...file, mimeType: sent.mimeType }], text: '' };
   const { ref, discard } = await services.files.create(job.agent.id, 'fetched.text.txt', 'text/plain', url);
-  const hasText = await converter.convert('extractText', file.path, contentType, url, ref.path).catch((error: unknown) => {
-    notes.push(messageOf(error));
-    return false;
-  });
+  const hasText = await converter
+    .convert('extractText', file.path, contentType, url, ref.path)
+    .catch((error: unknown) => {
+      notes.push(messageOf(error));
+      return false;
+    });
   const page = hasText ? await pageOfFile(ref) : undefined;
   if (page?.cursor) result.files.push({ ...ref, size: (await stat(ref.path)).size });
   else await discard();

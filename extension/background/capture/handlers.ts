@@ -42,7 +42,8 @@ export const captureHandlers: Handlers<keyof typeof archiveCommands> = {
     const problems: string[] = [];
     for (const { name, read } of sources) {
       const items = await read().catch((error: unknown) => void problems.push(`${name}: ${messageOf(error)}`));
-      if (items) files.push((await job.saveFile(`${name}.json`, 'application/json', new Blob([JSON.stringify(items)]))).id);
+      if (items)
+        files.push((await job.saveFile(`${name}.json`, 'application/json', new Blob([JSON.stringify(items)]))).id);
     }
     return { files, problems };
   },

@@ -50,7 +50,8 @@ async function takeText(taking: Taking): Promise<void> {
   const text = texts.filter(Boolean).join('\n\n');
   const markdown = await readPage(job, { form: 'markdown', budget: BUDGETS.whole }, {});
   Object.assign(capture, { text: text.slice(0, max), markdown: markdown.text });
-  if (markdown.cursor || text.length >= max) throw new Failure('too_large', 'Only the start of this long page was saved.');
+  if (markdown.cursor || text.length >= max)
+    throw new Failure('too_large', 'Only the start of this long page was saved.');
 }
 
 function rulesOf({ job }: Taking, frames: { secrets: string[] }[]): MarkupRules {
@@ -60,7 +61,10 @@ function rulesOf({ job }: Taking, frames: { secrets: string[] }[]): MarkupRules 
 async function takeHtml(taking: Taking): Promise<void> {
   const frames = await inFrames(taking, (frame) => callCapture(taking.job, frame, 'serialize', { html: true }));
   const rules = rulesOf(taking, frames);
-  taking.capture.state = { scroll: frames[0]?.scroll ?? { x: 0, y: 0 }, fields: frames.flatMap(({ fields }) => fields) };
+  taking.capture.state = {
+    scroll: frames[0]?.scroll ?? { x: 0, y: 0 },
+    fields: frames.flatMap(({ fields }) => fields),
+  };
   for (const [index, { html }] of frames.slice(0, MAX_FRAMES).entries())
     await keep(taking, index === 0 ? 'page.html' : `frame-${index}.html`, 'text/html', [scrubHtml(html, rules)]);
 }

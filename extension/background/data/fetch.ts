@@ -16,7 +16,10 @@ const PRIVATE: Gate = {
   subject: 'private',
   reason: 'That host is on your own machine or network, where services often trust whoever can reach them.',
 };
-const NO_TAB: Gate = { category: 'fetch', reason: 'You have no tab open on that site, and your cookies would go to it.' };
+const NO_TAB: Gate = {
+  category: 'fetch',
+  reason: 'You have no tab open on that site, and your cookies would go to it.',
+};
 const WITHOUT_COOKIES = 'A redirect to a site with no open tab was followed without cookies.';
 
 interface Request {
@@ -73,7 +76,11 @@ export async function fetchToFile(job: Job, request: Request): Promise<Fetched> 
   const first = new URL(request.url);
   const tabs = (await chrome.tabs.query({})).filter(({ incognito }) => !incognito).map(addressOf);
   const openSites = new Set(tabs.filter((url) => job.allows(url)).map(siteOf));
-  const firstGate = isPrivateHost(hostOf(first.href)) ? PRIVATE : openSites.has(siteOf(first.href)) ? undefined : NO_TAB;
+  const firstGate = isPrivateHost(hostOf(first.href))
+    ? PRIVATE
+    : openSites.has(siteOf(first.href))
+      ? undefined
+      : NO_TAB;
   if (firstGate && !request.shownAs) job.clearGate(firstGate, { url: first.href, binding: null });
   // One call raises one card, and an archive none.
   let mayAsk = !firstGate && !request.shownAs;

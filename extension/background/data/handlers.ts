@@ -43,7 +43,8 @@ export const dataHandlers: Handlers<keyof typeof dataCommands> = {
   },
 
   fetch_from_extension: ({ url, maxMb }, job) => fetchToFile(job, { url, maxMb }),
-  fetch_from_tab: async ({ url, maxMb }, job) => fetchToFile(job, { url, maxMb, send: fromPage(job, await pageOf(job)) }),
+  fetch_from_tab: async ({ url, maxMb }, job) =>
+    fetchToFile(job, { url, maxMb, send: fromPage(job, await pageOf(job)) }),
   browser_download: download,
   browser_long_screenshot: longScreenshot,
 };

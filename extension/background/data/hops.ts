@@ -30,7 +30,7 @@ export function fromExtension(job: Job): Send {
 
 export function fromPage(job: Job, frame: Frame): Send {
   async function* chunks(id: string): AsyncIterable<Uint8Array> {
-    for (let chunk; (chunk = await callCapture(job, frame, 'fetchChunk', { id })) !== null; )
+    for (let chunk; (chunk = await callCapture(job, frame, 'fetchChunk', { id })) !== null;)
       yield Uint8Array.fromBase64(chunk);
   }
   return async (url, cookies) => {

@@ -40,7 +40,11 @@ const SOURCES: Record<DataKind, [keyof typeof chrome, (wanted: Wanted, job: Job)
     'sessions',
     async () =>
       (await chrome.sessions.getRecentlyClosed()).flatMap(({ tab, window, lastModified }) =>
-        (tab ? [tab] : (window?.tabs ?? [])).map(({ url = '', title = '' }) => ({ url, title, at: lastModified * 1000 })),
+        (tab ? [tab] : (window?.tabs ?? [])).map(({ url = '', title = '' }) => ({
+          url,
+          title,
+          at: lastModified * 1000,
+        })),
       ),
   ],
   top_sites: ['topSites', async () => (await chrome.topSites.get()).map(({ url, title }) => ({ url, title }))],

@@ -19,7 +19,12 @@ function noteIn(text: string): CatalogueNote | undefined {
   }
 }
 
-async function describe(models: ModelGateway, sending: Sending, text: string, job: HubJob): Promise<CatalogueNote | undefined> {
+async function describe(
+  models: ModelGateway,
+  sending: Sending,
+  text: string,
+  job: HubJob,
+): Promise<CatalogueNote | undefined> {
   const ask = async (...messages: ModelMessage[]): Promise<string> => {
     const { host, model } = models.require();
     if (host !== sending.host || model !== sending.model)

@@ -55,7 +55,10 @@ async function askPerson(services: Services, sending: Sending, job: HubJob): Pro
 
 function counted(slices: Slice<SavedPage>[]): [string, number][] {
   const rest = slices.slice(LISTED).reduce((sum, { tabs }) => sum + tabs.length, 0);
-  return [...slices.slice(0, LISTED).map(({ label, tabs }): [string, number] => [label, tabs.length]), ['others', rest]];
+  return [
+    ...slices.slice(0, LISTED).map(({ label, tabs }): [string, number] => [label, tabs.length]),
+    ['others', rest],
+  ];
 }
 
 function catalogueOf(pages: SavedPage[], savedAt: number): OutputOf<'archive_catalogue'> {

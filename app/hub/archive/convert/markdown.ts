@@ -94,7 +94,11 @@ function gridOf(table: Markup, textOf: (cell: Markup) => string): string[][] {
 /** Tables stay tables, with or without a heading row. */
 export function toMarkdown(html: string): string {
   const cells = new WeakMap<Markup, string>();
-  const textOf = (cell: Markup): string => (cells.get(cell) ?? '').trim().replace(/\s*\n\s*/g, ' ').replaceAll('|', '\\|');
+  const textOf = (cell: Markup): string =>
+    (cells.get(cell) ?? '')
+      .trim()
+      .replace(/\s*\n\s*/g, ' ')
+      .replaceAll('|', '\\|');
   return newConverter()
     .addRule('cell', {
       filter: ['td', 'th', 'caption'],

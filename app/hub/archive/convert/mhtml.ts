@@ -1,6 +1,14 @@
 import { hash } from 'node:crypto';
 import mime from 'mime';
-import { bytesOf, locationOf, namesOf, parseMhtml, textOf, typeOf, type Part } from '../../../../shared/archive/mhtml.ts';
+import {
+  bytesOf,
+  locationOf,
+  namesOf,
+  parseMhtml,
+  textOf,
+  typeOf,
+  type Part,
+} from '../../../../shared/archive/mhtml.ts';
 import { all, mainContent, readableBody, toMarkdown, type Markup } from './markdown.ts';
 
 /** From a page's folder to the pictures that all pages of its archive share. */

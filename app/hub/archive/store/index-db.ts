@@ -114,7 +114,9 @@ export class ArchiveIndex {
 
   update(id: string, change: Partial<NewArchive>): void {
     const archive = { ...this.archive(id), ...change, folder: undefined };
-    this.store.commitNow(() => this.store.run('UPDATE archives SET data = ? WHERE id = ?', JSON.stringify(archive), id));
+    this.store.commitNow(() =>
+      this.store.run('UPDATE archives SET data = ? WHERE id = ?', JSON.stringify(archive), id),
+    );
   }
 
   /** `content` is given once a capture has said what the page holds. */
