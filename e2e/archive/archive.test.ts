@@ -78,7 +78,7 @@ describe('a whole profile', () => {
     await discard(ride, urls.asleep);
     const doomed = await browser.page(urls.crashed);
     const crashed = Promise.withResolvers();
-    doomed.on('Inspector.targetCrashed', crashed.resolve);
+    doomed.socket.on('message', (data: Buffer) => data.includes('Inspector.targetCrashed') && crashed.resolve(null));
     await doomed.send('Inspector.enable');
     doomed.send('Page.crash').catch(() => undefined);
     await crashed.promise;
