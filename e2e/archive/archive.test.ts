@@ -40,7 +40,10 @@ async function slowSleeper(path: string) {
 }
 
 describe('a whole profile', () => {
-  const urls = {} as Record<'json' | 'tutorial' | 'framed' | 'sjis' | 'pdf' | 'asleep' | 'crashed' | 'bank' | 'form', string>;
+  const urls = {} as Record<
+    'json' | 'tutorial' | 'framed' | 'sjis' | 'pdf' | 'asleep' | 'crashed' | 'bank' | 'form',
+    string
+  >;
   let summary: string;
   let result: Awaited<ReturnType<typeof saved>>;
 
@@ -49,7 +52,10 @@ describe('a whole profile', () => {
     const logo = serve(ride, '/logo.png', 'image/png', pngOf(200, 30, 30));
     const cheque = serve(ride, '/cheque.png', 'image/png', pngOf(1, 2, 3), 'cdn.test');
     const nested = site.page('<p>nested-in-the-bank</p>', 'cdn.test');
-    const bankFrame = site.page(`<p>balance-1234</p><img src="${cheque}"><iframe src="${nested}"></iframe>`, 'bank.test');
+    const bankFrame = site.page(
+      `<p>balance-1234</p><img src="${cheque}"><iframe src="${nested}"></iframe>`,
+      'bank.test',
+    );
     const inner = site.page(`<p>The heron waits in the frame</p><img alt="Again" src="${logo}">`, 'other.test');
     const sjis = Buffer.concat([Buffer.from('<title>sjis</title><p>'), Buffer.from('938c8b9e82cc93568b43', 'hex')]);
     Object.assign(urls, {
@@ -166,8 +172,8 @@ describe('a whole profile', () => {
     const page = result.pageAt(urls.json).id;
     const first = await ride.agent.ok('archive_read', { page });
     const second = await ride.agent.ok('archive_read', { page, cursor: /cursor=(\d+)/.exec(first)![1] });
-    expect(first).toContain('JSON encoder and decoder');
-    expect(second).not.toContain('JSON encoder and decoder');
+    expect(first).toContain('lightweight data interchange');
+    expect(second).not.toContain('lightweight data interchange');
     const { content } = await ride.agent.call('archive_read', { page, file: 'screenshot.jpg' });
     const { contents } = await ride.agent.client.readResource(content.find(({ type }) => type === 'resource_link'));
     expect((contents[0] as any).blob).toMatch(/^\/9j\//);
@@ -207,7 +213,10 @@ describe('a whole profile', () => {
 });
 
 test('depth 0 touches no page, and a denied tab is as missing as a closed one', async () => {
-  const [tab, bank] = [await open(ride.site.page('<title>Listed</title>')), await open(ride.site.page('', 'bank.test'))];
+  const [tab, bank] = [
+    await open(ride.site.page('<title>Listed</title>')),
+    await open(ride.site.page('', 'bank.test')),
+  ];
   const text = await create({ tabs: [tab, bank, 'laptop/9999'] });
   expect(text).toContain('1 tabs listed, 0 captured; 1 ok, 2 not_found');
   expect(await ride.call('audit_query', { tool: 'capture_tab', search: tab })).toEqual([]);

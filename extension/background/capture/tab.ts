@@ -17,6 +17,7 @@ import { readPage } from '../see/view.ts';
 import { callCapture } from './call.ts';
 
 const MAX_FRAMES = 50;
+const MHTML_ATTEMPTS = 6;
 const PER_KIND_MS = 20_000;
 
 /** One tab on its way into files. */
@@ -69,13 +70,24 @@ async function takeHtml(taking: Taking): Promise<void> {
     await keep(taking, index === 0 ? 'page.html' : `frame-${index}.html`, 'text/html', [scrubHtml(html, rules)]);
 }
 
+/** The browser can delete the file behind its blob before that has been read. */
+async function readMhtml(tabId: number): Promise<string> {
+  if (!chrome.pageCapture) throw new Failure('not_supported', 'This browser has no pageCapture API.');
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return (await (await chrome.pageCapture.saveAsMHTML({ tabId }))?.text()) ?? '';
+    } catch (error) {
+      if (attempt === MHTML_ATTEMPTS || !(error instanceof DOMException)) throw error;
+    }
+  }
+}
+
 async function takeMhtml(taking: Taking): Promise<void> {
   const { job, capture } = taking;
-  if (!chrome.pageCapture) throw new Failure('not_supported', 'This browser has no pageCapture API.');
-  const text = await (await chrome.pageCapture.saveAsMHTML({ tabId: job.tab.id }))?.text();
+  const text = await readMhtml(job.tab.id);
   // Asked afterwards, which also proves that the tab still shows the same document.
   const frames = await inFrames(taking, (frame) => callCapture(job, frame, 'serialize', { html: false }));
-  const { pieces, origins } = scrubMhtml(text ?? '', rulesOf(taking, frames));
+  const { pieces, origins } = scrubMhtml(text, rulesOf(taking, frames));
   capture.origins.push(...origins);
   await keep(taking, 'page.mhtml', 'multipart/related', pieces);
 }
