@@ -1,4 +1,8 @@
 import { startApps, type Apps } from './apps/apps.ts';
+import { Archives } from './archive/archives.ts';
+import { archiveHandlers } from './archive/handlers.ts';
+import { archiveOperationHandlers } from './archive/operations.ts';
+import { dataHandlers } from './data/handlers.ts';
 import { keepDevicesInformed } from './devices/rules.ts';
 import { answerDeviceRequests, linkRequestHandlers } from './devices/requests.ts';
 import { DeviceSockets } from './devices/sockets.ts';
@@ -23,6 +27,7 @@ export interface Hub extends Services, AsyncDisposable {
   operations: ReturnType<typeof coreOperationHandlers> &
     Apps['operations'] &
     ReturnType<typeof modelOperationHandlers> &
+    ReturnType<typeof archiveOperationHandlers> &
     ReturnType<typeof libraryOperationHandlers>;
 }
 
@@ -39,6 +44,7 @@ export async function startHub(
   const services = createServices(options, store);
   const { listener, addresses, extension, identity, devices, changes } = services;
   cleanup.defer(() => changes.close());
+  const archives = cleanup.use(new Archives(services));
 
   const apps = cleanup.use(startApps(services));
   const jobs = new HubJobs({
@@ -47,6 +53,8 @@ export async function startHub(
       ...listingHandlers(services),
       ...sessionHandlers(services),
       ...batchHandlers,
+      ...dataHandlers(services, archives.converter),
+      ...archiveHandlers(services, archives),
       ...apps.handlers,
       ...libraryHandlers(services),
     },
@@ -60,6 +68,7 @@ export async function startHub(
     ...coreOperationHandlers(services),
     ...apps.operations,
     ...modelOperationHandlers(services),
+    ...archiveOperationHandlers(services, archives),
     ...libraryOperationHandlers(services),
   };
   connectQueue(services);

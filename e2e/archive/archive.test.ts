@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startRide, ticketIn, until, type Ride } from '../harness/ride.ts';
@@ -98,14 +98,20 @@ describe('a whole profile', () => {
     summary = await create({ depth: 4, close: true });
     expect(chunks).toBeGreaterThan(9);
     result = await saved(summary);
-    writeFileSync('/tmp/archive-summary.txt', summary + JSON.stringify(result.pages, null, 1));
   });
 
   test("reports each tab's true outcome", () => {
     const outcomes = Object.entries(urls).map(([name, url]) => [name, result.pageAt(url)?.status]);
     expect(Object.fromEntries(outcomes), summary).toEqual({
-      ...{ json: 'ok', tutorial: 'ok', framed: 'ok', sjis: 'ok', pdf: 'ok', form: 'ok' },
-      ...{ asleep: 'skipped', crashed: 'failed', bank: undefined },
+      json: 'ok',
+      tutorial: 'ok',
+      framed: 'ok',
+      sjis: 'ok',
+      pdf: 'ok',
+      form: 'ok',
+      asleep: 'skipped',
+      crashed: 'failed',
+      bank: undefined,
     });
     expect(summary).toContain('8 tabs listed, 6 captured; 6 ok, 1 failed, 1 skipped');
     expect(result.pageAt(urls.json).files).toEqual(
@@ -115,7 +121,7 @@ describe('a whole profile', () => {
 
   test('closes only the tabs that were saved', async () => {
     const left = (await tabsInBrowser(ride)).map(({ url }) => url).filter((url) => url.includes('.test'));
-    expect(left.sort()).toEqual([urls.asleep, urls.crashed, urls.bank].sort());
+    expect(new Set(left)).toEqual(new Set([urls.asleep, urls.crashed, urls.bank]));
   });
 
   test('holds no secret, and nothing of a denied site', () => {

@@ -1,6 +1,8 @@
 import { actingHandlers } from './act/handlers.ts';
 import { tabHandlers } from './act/tab-handlers.ts';
 import { appHandlers } from './apps/handlers.ts';
+import { captureHandlers } from './capture/handlers.ts';
+import { dataHandlers } from './data/handlers.ts';
 import type { Handlers } from './job.ts';
 import { libraryHandlers } from './library/commands.ts';
 import { seeingHandlers } from './see/handlers.ts';
@@ -12,5 +14,7 @@ export const HANDLERS: Handlers = {
   ...actingHandlers,
   ...appHandlers,
   ...visitHandlers,
+  ...dataHandlers,
+  ...captureHandlers,
   ...libraryHandlers,
 };

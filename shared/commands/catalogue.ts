@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { actingCommands } from './acting.ts';
 import { appCommands } from './apps.ts';
+import { archiveCommands } from './archive.ts';
+import { dataCommands } from './data.ts';
 import type { Command } from './define.ts';
 import { libraryCommands } from './library.ts';
 import { seeingCommands } from './seeing.ts';
@@ -13,6 +15,8 @@ export const CATALOGUE = {
   ...tabCommands,
   ...seeingCommands,
   ...actingCommands,
+  ...dataCommands,
+  ...archiveCommands,
   ...appCommands,
   ...libraryCommands,
 };

@@ -1,5 +1,6 @@
 import type { OperationInput, OperationOutput } from '../operation.ts';
 import { appOperations } from './apps.ts';
+import { archiveOperations } from './archive.ts';
 import { coreOperations } from './core.ts';
 import { libraryOperations } from './library.ts';
 import { modelOperations } from './models.ts';
@@ -10,6 +11,7 @@ export const OPERATIONS = {
   ...coreOperations,
   ...appOperations,
   ...modelOperations,
+  ...archiveOperations,
   ...libraryOperations,
   ...tailnetOperations,
   ...doctorOperations,

@@ -3,14 +3,16 @@ import type { BatchStep, Done, Outcome, Pending } from '../../../shared/commands
 import { roughly } from '../../../shared/duration.ts';
 import { formatLibraryState } from './library.ts';
 import { formatAppReport, formatPdf } from './apps.ts';
+import { archiveFormatters } from './archive.ts';
+import { dataFormatters } from './data.ts';
 import { formatDevices, formatTabs } from './listings.ts';
 import {
+  asJson,
   effectLine,
   formatAction,
   formatArrival,
   formatPageText,
   formatPicture,
-  untrusted,
   type Formatted,
 } from './parts.ts';
 
@@ -22,7 +24,6 @@ export type Formatters<Names extends PropertyKey = CommandName> = {
 const MAX_EARLIER_CHANGES = 400;
 
 const plainText = ({ text }: { text: string }): Formatted => ({ lines: [text] });
-const asJson = (output: unknown): Formatted => ({ lines: untrusted(JSON.stringify(output)) });
 
 const FORMATTERS: Formatters = {
   browser_devices: formatDevices,
@@ -64,6 +65,9 @@ const FORMATTERS: Formatters = {
   browser_evaluate: formatAction,
   browser_console_messages: formatPageText,
   browser_network_requests: formatPageText,
+
+  ...dataFormatters,
+  ...archiveFormatters,
 
   app_tools: formatAppReport,
   app_call: formatAppReport,

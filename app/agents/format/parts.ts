@@ -30,6 +30,10 @@ export function untrusted(text: string): string[] {
   return text ? [`<untrusted>\n${text.replace(/<(?=\s*\/?\s*untrusted)/gi, '&lt;')}\n</untrusted>`] : [];
 }
 
+export function asJson(output: unknown): Formatted {
+  return { lines: untrusted(JSON.stringify(output)) };
+}
+
 export function cursorLine(cursor: string | undefined): string[] {
   return cursor === undefined ? [] : [`cursor=${cursor}`];
 }

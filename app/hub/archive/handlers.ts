@@ -22,11 +22,11 @@ export function archiveHandlers(services: Services, archives: Archives): HubHand
   const { store } = archives;
 
   async function copyOut({ agent }: HubJob, source: string | number, name: string, url?: string): Promise<FileRef> {
-    const { ref, discard } = await services.files.create(agent.id, name, mime.getType(name) ?? UNKNOWN_TYPE, url);
+    const copy = await services.files.create(agent.id, name, mime.getType(name) ?? UNKNOWN_TYPE, url);
     try {
-      return { ...ref, size: await store.call('copyOut', source, name, ref.path, archives.viewerOf(agent)) };
+      return { ...copy.ref, size: await store.call('copyOut', source, name, copy.ref.path, archives.viewerOf(agent)) };
     } catch (error) {
-      await discard();
+      await copy.discard();
       throw error;
     }
   }

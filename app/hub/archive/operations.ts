@@ -31,13 +31,17 @@ export function archiveOperationHandlers(
     archive_open: ({ id }) => store.call('open', id, viewer()),
     archive_view: ({ page }) => store.call('view', page, viewer()),
     archive_find: async ({ query }) => (await store.call('search', { query, limit: HITS }, viewer())).hits,
-    archive_start: async (input) => void (await start('archive_create', input)),
+    async archive_start(input) {
+      await start('archive_create', input);
+    },
     async archive_reopen(input) {
       const [failed] = (await start('archive_reopen', input))?.failed ?? [];
       if (failed) throw new Failure('not_reopened', `Not every tab could be reopened. ${failed.reason}`);
     },
     archive_preview: (input) => sendingOf(services, archives, PERSON, input),
-    archive_describe: async (input) => void (await start('catalogue_reviewed', input)),
+    async archive_describe(input) {
+      await start('catalogue_reviewed', input);
+    },
     async archive_share({ id, shared }) {
       audit.recordChange({ summary: `${shared ? 'Shared' : 'Stopped sharing'} the archive ${id}` }, () => undefined);
       await archives.change('update', id, { shared });

@@ -45,7 +45,8 @@ export async function fetchUrl(services: Services, converter: Converter, input: 
   const file = services.files.find(job.agent.id, sent.id);
   if (!file) throw new Failure('transfer_lost', 'The file was lost on the way. Call again.');
   const result = { url, status, notes, files: [{ ...file, mimeType: sent.mimeType }], text: '' };
-  const { ref, discard } = await services.files.create(job.agent.id, 'fetched.text.txt', 'text/plain', url);
+  const extracted = await services.files.create(job.agent.id, 'fetched.text.txt', 'text/plain', url);
+  const { ref } = extracted;
   const hasText = await converter
     .convert('extractText', file.path, contentType, url, ref.path)
     .catch((error: unknown) => {
@@ -54,6 +55,6 @@ export async function fetchUrl(services: Services, converter: Converter, input: 
     });
   const page = hasText ? await pageOfFile(ref) : undefined;
   if (page?.cursor) result.files.push({ ...ref, size: (await stat(ref.path)).size });
-  else await discard();
+  else await extracted.discard();
   return { ...result, ...page };
 }

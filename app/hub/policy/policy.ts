@@ -99,7 +99,9 @@ export class Policy {
   }
 
   locate(agent: Agent, { touches }: Command, input: Record<string, unknown>): Place {
-    if (touches === 'tab') return this.findTab(agent, String(input.tab));
+    // A tab names its device too.
+    if (touches === 'tab' || (touches === 'device' && input.tab !== undefined))
+      return this.findTab(agent, String(input.tab));
     return touches === 'device' ? { device: this.findDevice(agent, input.device as string | undefined) } : {};
   }
 

@@ -1,5 +1,6 @@
 import type { Effect } from '../../../shared/commands/results.ts';
 import { ANALYTICS } from '../../../shared/page/act.ts';
+import { creditDownload } from '../data/downloads.ts';
 import type { Job } from '../job.ts';
 import { personActiveSince } from './person.ts';
 import { addressOfNewTab, joinAgentGroup, switchBackFrom } from './placement.ts';
@@ -172,6 +173,7 @@ export class Activity {
     if (!isGenerated && !wasAsked && URL.parse(referrer)?.origin !== origin && address?.origin !== origin) return;
     this.download = { id, effect: { kind: 'download', url: (isGenerated && origin) || url } };
     this.add(this.download.effect);
+    if (!this.isThePersons) void creditDownload(this.job.agent, id);
   }
 
   nameDownload(id: number, path: string): void {

@@ -18,6 +18,11 @@ async function rouse(job: Job): Promise<void> {
   });
 }
 
+/** The browser calls both a crashed tab and a restored one unloaded, but only the first has ever had a document. */
+async function hasCrashed({ id, discarded, frozen }: Job['tab']): Promise<boolean> {
+  return !discarded && !frozen && !!(await chrome.webNavigation.getFrame({ tabId: id, frameId: 0 }))?.url;
+}
+
 /** Unloads a tab, unless the person is looking at it. */
 export async function putToSleep(tabId: number): Promise<void> {
   const tab = await chrome.tabs.get(tabId).catch(() => undefined);
@@ -28,6 +33,7 @@ export async function putToSleep(tabId: number): Promise<void> {
 export async function whileAwake<Result>(job: Job, mayWake: boolean, work: () => Promise<Result>): Promise<Result> {
   const { tab } = job;
   if (!isAsleep(tab)) return work();
+  if (await hasCrashed(tab)) throw new Failure('tab_crashed', 'The tab has crashed, and its page is lost.');
   if (!mayWake) throw TAB_ASLEEP;
   try {
     await rouse(job);
