@@ -30,7 +30,7 @@ export function Timeline({ rows, onOpen, onEndReached }: RowsProps): ReactNode {
       items={lines}
       keyOf={keyOf}
       rowHeight={38}
-      onAction={(line) => 'first' in line && onOpen(line.first)}
+      onAction={(line) => 'first' in line && onOpen(line.last)}
       onEndReached={onEndReached}
     >
       {(line) => ('steps' in line ? <RunHeading run={line} /> : <StepLine step={line} />)}
@@ -57,8 +57,8 @@ function StepLine({ step: { first, last, approval, site } }: { step: Step }): Re
         <Dot tone={outcomeOf(last).tone} />
       </span>
       <When at={first.at} />
-      <span className="truncate">{plain(first.summary)}</span>
-      <span className="hint grow truncate">{plain([site, first.tab].filter(Boolean).join(' · '))}</span>
+      <span className="truncate">{plain(last.summary)}</span>
+      <span className="hint grow truncate">{plain([site, last.tab].filter(Boolean).join(' · '))}</span>
       {approval === 'approved' && last.kind !== 'approval' && <Badge tone="accent">you approved</Badge>}
       {last.outcome !== 'ok' && <Outcome row={last} />}
       {last.durationMs !== undefined && <time className="hint">{duration(last.durationMs)}</time>}

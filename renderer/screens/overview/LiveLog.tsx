@@ -8,9 +8,9 @@ import { VirtualList } from '../../ui/index.ts';
 
 const idOf = (row: AuditRow): number => row.id;
 
-/** A request that was allowed says nothing more once its result is in. */
+/** A request that was allowed says nothing more once its command has a later row. */
 function withoutAnswered(rows: AuditRow[]): AuditRow[] {
-  const answered = new Set(rows.filter(({ kind }) => kind === 'result').map(({ ticket }) => ticket));
+  const answered = new Set(rows.filter(({ kind }) => kind !== 'request').map(({ ticket }) => ticket));
   return rows.filter(({ outcome, ticket }) => outcome !== 'allowed' || !ticket || !answered.has(ticket));
 }
 
