@@ -48,6 +48,7 @@ export interface CoreOps {
   /** Returns the frame's origin. */
   greetParent(input: { token: string }): string;
   awaitFrame(input: { token: string }): null;
+  seenFrames(input: null): number[];
   /** Where a child frame's viewport is, in this frame's viewport. */
   frameBox(input: { frame: number }): Box;
 }

@@ -19,7 +19,7 @@ function everydayCharacters(): Set<number> {
 }
 
 function wideCost(code: number): number {
-  if (code >= 0x410 && code <= 0x44f) return 0.85;
+  if (code >= 0x410 && code <= 0x44f) return 0.95;
   if (code < 0x100 || (code >= 0x3b1 && code <= 0x3c9) || (code >= 0x5d0 && code <= 0x64a)) return 1.3;
   if (code < 0x800 || (code >= 0xd800 && code <= 0xdfff)) return 2;
   if (code >= 0x3000 && code <= 0x30ff) return 1.3;

@@ -130,6 +130,17 @@ export async function allFrames(job: Caller, top: Frame): Promise<Frame[]> {
   return below(top);
 }
 
+/** Those of `allFrames` that a person can see. */
+export async function seenFrames(job: Caller, top: Frame): Promise<Frame[]> {
+  const frames = await allFrames(job, top);
+  const parents = new Set(frames.flatMap(({ parent }) => parent ?? []));
+  const seen = new Set(
+    (await Promise.all([...parents].map((parent) => callCore(job, parent, 'seenFrames', null)))).flat(),
+  );
+  const isSeen = ({ number, parent }: Frame): boolean => !parent || (seen.has(number) && isSeen(parent));
+  return frames.filter(isSeen);
+}
+
 export async function frameNumbered(job: Caller, top: Frame, number: number): Promise<Frame | undefined> {
   return number === 0 ? top : (await allFrames(job, top)).find((frame) => frame.number === number);
 }

@@ -2,10 +2,10 @@ import { Failure } from '../../../shared/failure.ts';
 import { refIn } from '../../../shared/page/core.ts';
 import type { Job } from '../job.ts';
 import { callCore, hasCode } from './call.ts';
-import { allFrames, frameNumbered, pageOf, type Frame } from './frames.ts';
+import { seenFrames, frameNumbered, pageOf, type Frame } from './frames.ts';
 
 async function onlyFrameWith(job: Job, top: Frame, target: string): Promise<Frame | undefined> {
-  const inner = (await allFrames(job, top)).slice(1);
+  const inner = (await seenFrames(job, top)).slice(1);
   const results = await Promise.allSettled(inner.map((frame) => callCore(job, frame, 'checkTarget', { target })));
   for (const result of results) {
     if (result.status === 'rejected' && hasCode(result.reason, 'ambiguous_target')) throw result.reason;

@@ -8,6 +8,8 @@ const CAPTURE_MS = 8000;
 /** `captureVisibleTab` may be called twice a second. */
 const QUOTA = { calls: 2, milliseconds: 1050 };
 
+const TINY_FILM = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
+
 let recentCalls: number[] = [];
 
 export function noPicture(cause: string): Failure {
@@ -78,5 +80,11 @@ export async function captureByDebugger(job: Job, send: Send, area?: Box): Promi
     clip,
     captureBeyondViewport: area !== undefined,
   };
-  return (await inTime(job, send<{ data: string }>('Page.captureScreenshot', options))).data;
+  const capture = async (): Promise<string> => {
+    // A hidden tab draws nothing new, and the capture waits for ever, unless something is filming it.
+    if (!(await isOnScreen(job.tab.id))) await send('Page.startScreencast', TINY_FILM);
+    return (await send<{ data: string }>('Page.captureScreenshot', options)).data;
+  };
+  // Stopping fails only when the tab or the debugger has gone.
+  return inTime(job, capture()).finally(() => void send('Page.stopScreencast').catch(() => {}));
 }

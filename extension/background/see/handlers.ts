@@ -4,7 +4,7 @@ import { Failure } from '../../../shared/failure.ts';
 import { BUDGETS } from '../../../shared/page/see.ts';
 import { folded } from '../../../shared/page/wording.ts';
 import type { Handlers, Job } from '../job.ts';
-import { allFrames, pageOf } from '../pages/frames.ts';
+import { seenFrames, pageOf } from '../pages/frames.ts';
 import { callSee } from './call.ts';
 import { screenshot } from './screenshot.ts';
 import { readPage, settled } from './view.ts';
@@ -27,7 +27,7 @@ function refuseBlank(...texts: (string | undefined)[]): void {
 }
 
 async function readSelection(job: Job): Promise<PageText> {
-  const frames = await allFrames(job, await pageOf(job));
+  const frames = await seenFrames(job, await pageOf(job));
   const selections = await Promise.all(
     frames.map((frame) => callSee(job, frame, 'selection', { budget: BUDGETS.view })),
   );

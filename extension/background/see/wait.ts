@@ -4,7 +4,7 @@ import { refIn } from '../../../shared/page/core.ts';
 import type { Condition } from '../../../shared/page/see.ts';
 import type { Job } from '../job.ts';
 import { hasCode, type Caller } from '../pages/call.ts';
-import { allFrames, currentFrame, pageOf, type Frame } from '../pages/frames.ts';
+import { seenFrames, currentFrame, pageOf, type Frame } from '../pages/frames.ts';
 import { callSee } from './call.ts';
 import { firstView } from './view.ts';
 
@@ -74,7 +74,7 @@ export async function waitFor(job: Job, condition: Condition, seconds: number): 
       try {
         const top = await currentFrame(job.tab.id);
         if (!job.allows(top.url)) return await firstView(job, job.tab.id);
-        frames = await allFrames(job, top);
+        frames = await seenFrames(job, top);
         const lines = await evidence(job, frames, watch, condition);
         if (lines && top.documentId === documentId) return await result(job, frames, watch, lines);
         if (lines) {

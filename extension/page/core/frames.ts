@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/failure.ts';
 import type { Box } from '../../../shared/page/core.ts';
+import { isSeen } from './seen.ts';
 import { queryAll } from './tree.ts';
 
 export const FRAME_OWNERS = 'iframe,frame,object,embed,fencedframe';
@@ -29,6 +30,13 @@ export async function awaitFrame(token: string): Promise<void> {
 export function frameNumberOf(element: Element): number | undefined {
   const { contentWindow } = element as HTMLIFrameElement;
   return contentWindow ? numbers.get(contentWindow) : undefined;
+}
+
+export function seenFrameNumbers(): number[] {
+  const seen = queryAll(FRAME_OWNERS).filter(
+    (owner) => owner.clientWidth > 2 && owner.clientHeight > 2 && isSeen(owner),
+  );
+  return seen.flatMap((owner) => frameNumberOf(owner) ?? []);
 }
 
 export function frameOwner(frame: number): Element {

@@ -1,5 +1,6 @@
 import type { CoreOps, PageHandlers } from '../../../shared/page/core.ts';
-import { awaitFrame, contentBox, expectFrame, frameOwner } from './frames.ts';
+import { awaitFrame, contentBox, expectFrame, frameOwner, seenFrameNumbers } from './frames.ts';
+import { inOnePass } from './pass.ts';
 import { describe } from './refs.ts';
 import { resolveTarget } from './targets.ts';
 
@@ -17,5 +18,6 @@ export const coreOps: PageHandlers<CoreOps> = {
     await awaitFrame(token);
     return null;
   },
+  seenFrames: () => inOnePass(seenFrameNumbers),
   frameBox: ({ frame }) => contentBox(frameOwner(frame)),
 };

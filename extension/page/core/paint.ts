@@ -11,8 +11,9 @@ export interface Paint {
   position: string;
   ink: string;
   background: string;
-  /** Its own text is too small to read, or indented off the page. */
-  illegible: boolean;
+  tinyText: boolean;
+  /** Its text is indented off the page. */
+  outdented: boolean;
   pointer: boolean;
   keepsLines: boolean;
   overflowX: string;
@@ -47,7 +48,8 @@ export function readPaint(element: Element): Paint {
     position,
     ink: style.webkitTextFillColor,
     background: style.backgroundColor,
-    illegible: parseFloat(style.fontSize) < 4 || (boxed && parseFloat(style.textIndent) < -500),
+    tinyText: parseFloat(style.fontSize) < 4,
+    outdented: boxed && parseFloat(style.textIndent) < -500,
     pointer: hasPointer(style),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     overflowX: overflow[0] ?? '',

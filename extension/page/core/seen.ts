@@ -24,6 +24,7 @@ export interface Look {
   shown: boolean;
   placed: boolean;
   erased: boolean;
+  outdented: boolean;
   /** It has a pointing cursor of its own. */
   invitesClick: boolean;
   scrolls: boolean;
@@ -63,6 +64,7 @@ const pageLook = oncePerPass((): Look => {
     shown: true,
     placed: true,
     erased: false,
+    outdented: false,
     invitesClick: false,
     scrolls: false,
     backdrop: pageColour(),
@@ -126,6 +128,7 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
     shown: false,
     placed: parent.placed,
     erased: parent.erased || (paint.erased && !isArriving(element)),
+    outdented: paint.outdented || (parent.outdented && paint.display === 'inline'),
     invitesClick: paint.pointer && !parent.paint.pointer,
     scrolls: false,
     backdrop: paintedOver(paint.background, parent.backdrop),
@@ -137,9 +140,10 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
   return look;
 }
 
-const NEVER_SHOW_CHILDREN = new Set(
-  'audio canvas embed iframe meter noscript progress script select style textarea video'.split(' '),
-);
+const NEVER_SHOW_CHILDREN = new Set([
+  ...'audio canvas embed iframe meter noscript progress script select style textarea video'.split(' '),
+  ...'clipPath defs desc marker mask metadata pattern symbol title'.split(' '),
+]);
 
 /** Some elements leave children undrawn without any style saying so. */
 export function drawnChildren(parent: Element, tag = parent.localName, shadow = shadowOf(parent, tag)): Node[] {
@@ -172,8 +176,8 @@ export function lookOf(element: Element): Look | undefined {
 
 /** Whether a person can read the text directly inside the element. */
 export function showsText(element: Element, look: Look): boolean {
-  const { illegible, skipsContent, ink } = look.paint;
-  return look.shown && !illegible && !skipsContent && standsOut(element, ink, look.backdrop);
+  const { tinyText, skipsContent, ink } = look.paint;
+  return look.shown && !tinyText && !look.outdented && !skipsContent && standsOut(element, ink, look.backdrop);
 }
 
 /** Pages often draw their own box, and leave the real field there but transparent, tiny or off the page. */

@@ -2,8 +2,10 @@ import { costOf } from '../../../shared/page/cost.ts';
 import { BUDGETS } from '../../../shared/page/see.ts';
 import { shortened } from '../../../shared/page/wording.ts';
 import { inOnePass } from '../core/pass.ts';
+import { describe } from '../core/refs.ts';
+import { isControl } from '../core/roles.ts';
 import { drawsChild, isSeen } from '../core/seen.ts';
-import { childrenOf, closest, contains, isElement, parentOf } from '../core/tree.ts';
+import { childrenOf, closest, contains, focusedElement, isElement, parentOf } from '../core/tree.ts';
 import { takeBaseline, type Baseline } from './baseline.ts';
 import { openModal } from './modal.ts';
 import { snapshot } from './snapshot.ts';
@@ -102,9 +104,17 @@ function describeChanges(records: MutationRecord[], baseline: Baseline, overflow
   return [...lines, ...gone].join('\n');
 }
 
+/** All that a key such as Tab changes. */
+function focusMove(before: Element | undefined, target: Element | undefined): string {
+  const now = focusedElement();
+  if (!now || now === before || (target && (contains(target, now) || contains(now, target)))) return '';
+  return isControl(now) && isSeen(now) ? `[Focus is on]\n${describe(now)}` : '';
+}
+
 /** Starts to note what changes. `near` is where changes are most likely; `onMutation` hears each batch. */
 export function watchChanges(near?: Element, onMutation?: () => void): ChangeWatch {
   const baseline = inOnePass(() => takeBaseline(near));
+  const focusedBefore = focusedElement();
   const records: MutationRecord[] = [];
   const keep = (batch: MutationRecord[]): void => {
     for (const record of batch.slice(0, MOST_RECORDS - records.length)) records.push(record);
@@ -118,7 +128,9 @@ export function watchChanges(near?: Element, onMutation?: () => void): ChangeWat
     report() {
       keep(observer.takeRecords());
       observer.disconnect();
-      return inOnePass(() => describeChanges(records, baseline, records.length === MOST_RECORDS));
+      return inOnePass(
+        () => describeChanges(records, baseline, records.length === MOST_RECORDS) || focusMove(focusedBefore, near),
+      );
     },
     stop: () => observer.disconnect(),
   };

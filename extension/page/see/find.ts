@@ -1,9 +1,9 @@
 import { folded } from '../../../shared/page/wording.ts';
 import { redactUrlsIn } from '../../../shared/privacy/text.ts';
-import { refOf } from '../core/refs.ts';
+import { describe, refOf } from '../core/refs.ts';
 import { roleOf } from '../core/roles.ts';
 import { lookOf } from '../core/seen.ts';
-import { closest } from '../core/tree.ts';
+import { closest, isElement } from '../core/tree.ts';
 import { formatted, isPageText, wordsOf, type Line, type Piece } from './lines.ts';
 
 const LONG_LINE = 300;
@@ -42,8 +42,9 @@ function excerpt(line: Line, wanted: string): string {
 export function matchLine(line: Line, text: string, wanted: string): string {
   const shown = text.length > LONG_LINE ? excerpt(line, wanted) : text;
   const first = line.pieces.find(({ kind }) => kind !== 'markup');
-  const isRow = line.prefix.endsWith('| ');
+  const isRow = line.cells;
   if (!first || (first.kind === 'control' && !isRow)) return shown;
+  if (first.part === 1 && isElement(first.node)) return `${describe(first.node)}: ${shown}`;
   const block = closest(first.node, (element) =>
     isRow ? element.matches('tr,[role=row]') : !lookOf(element)?.paint.inline,
   );

@@ -20,6 +20,8 @@ export interface Line {
   prefix: string;
   pieces: Piece[];
   verbatim?: boolean;
+  /** It is a table row, where a bar would pass for the end of a cell. */
+  cells?: boolean;
 }
 
 export function isPageText({ kind }: Piece): boolean {
@@ -31,7 +33,7 @@ export function endOf(piece: Piece): Position {
 }
 
 /** Runs of page text are defused as a whole, so that splitting an imitation across elements does not help. */
-export function formatted({ prefix, pieces, verbatim }: Line): string {
+export function formatted({ prefix, pieces, verbatim, cells }: Line): string {
   let text = '';
   let run = '';
   /** The last character, kept apart because reading it from `text` would flatten the string each time. */
@@ -42,6 +44,7 @@ export function formatted({ prefix, pieces, verbatim }: Line): string {
     if (!run) return;
     let words = exact ? printable(run).replace(/[\r\v\f\u2028\u2029]/g, ' ') : singleSpaced(printable(run));
     if (!exact && (!text || tail === ' ')) words = words.trimStart();
+    if (cells) words = words.replaceAll('|', '\\|');
     if (!text && !verbatim) words = defusedLine(words);
     if (afterControl && /^(?:[^\s.,;:)]|\S\w)/.test(words)) text += ' ';
     text += defused(words);

@@ -16,19 +16,17 @@ const FURNITURE = /^(?:navigation|banner|contentinfo|search|menubar|toolbar)$/;
 
 /** What the page itself marks as its content, or else all of it. */
 export function mainContent(): Element {
-  for (const selector of ['main,[role=main]', 'article']) {
-    const [only, other] = [...document.querySelectorAll(selector)].filter(isSeen);
-    // An article beside much other text is a teaser or one post of many.
-    const share = selector === 'article' ? 0.5 : 0;
-    if (
-      only &&
-      !other &&
-      visibleText(only, 1) &&
-      only.textContent.length > share * (document.body?.innerText.length ?? 0)
-    )
-      return only;
-  }
-  return document.documentElement;
+  const only = (selector: string): Element | undefined => {
+    const [first, second] = [...document.querySelectorAll(selector)].filter(isSeen);
+    return first && !second && visibleText(first, 2) ? first : undefined;
+  };
+  const main = only('main,[role=main]');
+  if (main) return main;
+  // An article beside much other text is a teaser, or one post of many.
+  const article = only('article');
+  return article && article.textContent.length > document.body.innerText.length / 2
+    ? article
+    : document.documentElement;
 }
 
 function address(element: Element, attribute: string): string | undefined {

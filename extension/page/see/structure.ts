@@ -44,7 +44,7 @@ export function writeStructure(walk: Walk, element: Element, look: Look, role: s
     const marker = listMarker(walk, element);
     writer.within({ marker, indent: ' '.repeat(marker.length) }, inside);
   } else if (role === 'row' && !writer.isOneLine && isDataRow(element)) {
-    writer.within({ marker: '| ', oneLine: true }, inside);
+    writer.within({ marker: '| ', oneLine: true, cells: true }, inside);
   } else if (CELLS.test(role) && writer.isOneLine && closest(element, (outer) => outer.matches('tr,[role=row]'))) {
     inside();
     // A cell that spans columns keeps the later ones under their headers.

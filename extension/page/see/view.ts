@@ -4,6 +4,7 @@ import { oneLine, shortened } from '../../../shared/page/wording.ts';
 import { frameOwner } from '../core/frames.ts';
 import { isSeen } from '../core/seen.ts';
 import { resolveTarget } from '../core/targets.ts';
+import { labelsOf } from '../core/tree.ts';
 import { cursorAfter, openBookmark, saveBookmark, type Bookmark } from './cursors.ts';
 import { finding } from './find.ts';
 import { mainContent, markdown } from './markdown.ts';
@@ -37,7 +38,9 @@ function startOf({ start, target, form, find }: ViewRequest): Bookmark {
   if (typeof start === 'number') return openBookmark(start);
   if (typeof start === 'object') return openBookmark(cursorAfter(frameOwner(start.after)));
   if (target) {
-    const element = resolveTarget(target);
+    const named = resolveTarget(target);
+    // A hidden checkbox is written where its label is.
+    const element = isSeen(named) ? named : (labelsOf(named).find(isSeen) ?? named);
     if (!element.checkVisibility() && !isSeen(element)) {
       throw new Failure(
         'not_visible',

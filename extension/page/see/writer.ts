@@ -13,6 +13,7 @@ export interface Level {
   foot?: string;
   /** Blocks inside it do not break the line, as in a table row. */
   oneLine?: boolean;
+  cells?: boolean;
   /** An empty line sets it apart. */
   spaced?: boolean;
 }
@@ -194,7 +195,7 @@ export class Writer {
       if (!level.used && level.head && !filter && heads.length < 600) heads += `${prefix}${level.head()}\n`;
       if (prefix.length < DEEPEST) prefix += (level.used ? level.indent : (level.marker ?? level.indent)) ?? '';
     }
-    const line = { prefix, pieces, verbatim: this.options.verbatim };
+    const line = { prefix, pieces, verbatim: this.options.verbatim, cells: this.levels.at(-1)?.cells };
     const whole = formatted(line);
     const start = this.omitsTold && pieces.find(({ kind }) => kind !== 'markup')?.node;
     if (start && told.get(start) === whole.slice(prefix.length) && this.omitsTold?.(start)) return;

@@ -1,0 +1,253 @@
+import { expect, test } from 'vitest';
+import { MASK } from '../../shared/privacy/secrets.ts';
+import { refIn } from '../harness/ride.ts';
+import { DENIED_HOST, bodyOf, repeat, seeingRide, withoutRefs } from './fixture.ts';
+
+const { visit, ride } = seeingRide();
+
+test('controls, lists and tables keep their structure', async () => {
+  const page = await visit(`
+    <h1>Basket</h1><p>See <a href="/terms">the <b>terms</b></a>, then pay.</p>
+    <ol start=3><li>Tea<ul><li>Green</ul><li>Milk</ol>
+    <table><tr><th>Item<th>Note<th>Do<tr><td>Tea<td><td><button>Remove</button></table>
+    <form aria-label=Delivery>
+      <label>Town <input value=Ghent required></label>
+      <label><input type=checkbox checked> Gift wrap</label>
+      <input type=radio id=fast style="display:none"><label for=fast>Express</label>
+      <select aria-label=Size><option>S<option selected>M</select>
+      <input type=date aria-label=Day value=2030-01-02><button disabled>Pay</button>
+    </form>
+    <div contenteditable>Dear Sam</div><div style="cursor:pointer">Open card</div>
+    <details><summary>More</summary>Folded away</details>`);
+  expect(withoutRefs(await page.snapshot())).toBe(
+    [
+      '# Basket',
+      'See link "the terms", then pay.',
+      '3. Tea',
+      '   - Green',
+      '4. Milk',
+      'table ""',
+      ' | Item | Note | Do |',
+      ' | Tea | | button "Remove" |',
+      'form "Delivery"',
+      ' textbox "Town" required value="Ghent"',
+      ' checkbox "Gift wrap" checked',
+      ' radio "Express"',
+      ' combobox "Size" value="M" options="S|M"',
+      ' textbox "Day" date value="2030-01-02"',
+      ' button "Pay" disabled',
+      'textbox "" value="Dear Sam"',
+      'clickable "Open card"',
+      'button "More" collapsed',
+    ].join('\n'),
+  );
+});
+
+const UNSEEN = [
+  'display:none',
+  'visibility:hidden',
+  'opacity:0',
+  'filter:opacity(0)',
+  'color:transparent',
+  'color:#fefefe',
+  'color:oklch(0.5 0.1 20);background:oklch(0.5 0.1 20)',
+  'font-size:0',
+  'font-size:1px',
+  'position:absolute;left:-9999px',
+  'position:absolute;top:-500px',
+  'position:absolute;left:99999px',
+  'position:relative;left:-9999px',
+  'position:fixed;left:100%',
+  'margin-left:-9999px;width:200px',
+  'text-indent:-9999px',
+  'height:0;overflow:hidden',
+  'width:1px;height:1px;overflow:hidden',
+  'position:absolute;clip:rect(0,0,0,0)',
+  'clip-path:inset(50%)',
+  'transform:scale(0)',
+  'transform:translateX(-200vw)',
+  'content-visibility:hidden',
+];
+
+test.each([0, 300])('text that a person cannot see is left out, after %i other paragraphs', async (count) => {
+  const page = await visit(`<style>${UNSEEN.map((style, index) => `.u${index}{${style}}`).join('')}</style>
+    ${repeat(count, () => '<p>x</p>')}
+    ${repeat(UNSEEN.length, (index) => `<div class=u${index}>unseen${index} <b>unseen${index}b</b></div>`)}
+    <noscript>unseen</noscript><template>unseen</template><canvas>unseen</canvas><!-- unseen --><svg><title>unseen</title><desc>unseen</desc><defs><text>unseen</text></defs></svg><p>End</p>`);
+  const all = [
+    await page.snapshot({ full: true }),
+    ...(await page.pages('read')),
+    await page.ok('find', { text: 'unseen' }),
+  ];
+  expect(all.join().match(/unseen\w*/g)).toBeNull();
+  expect(all[0]).toContain('End');
+});
+
+test('text that only looks hidden is kept', async () => {
+  const page = await visit(`<body style="height:0">
+    <div style="visibility:hidden"><p style="visibility:visible">seen1</p></div>
+    <div style="font-size:0"><span style="font-size:14px">seen2</span></div>
+    <p style="color:white;background:linear-gradient(red,blue)">seen3</p>
+    <p style="color:transparent;background:linear-gradient(red,blue) text">seen4</p>
+    <div style="position:relative"><div style="height:40px;background:navy"></div><p style="position:absolute;top:0;margin:9px;color:white">seen5</p></div>
+    <div style="height:0;overflow:hidden"><p style="position:fixed;bottom:0">seen6</p></div>
+    <div style="height:30px;overflow:auto" id=box><p>seen7</p><p style="margin-top:900px">seen8</p></div>
+    <p aria-hidden=true>seen9</p><div style="display:contents">seen10</div>
+    <div style="height:0"><p style="float:left">seen11</p></div>
+    <p style="animation:in 900s">seen12</p><style>@keyframes in{from{opacity:0}to{opacity:1}}</style>
+    <div style="content-visibility:auto;margin-top:5000px"><p>seen13</p></div>
+    <button><span style="position:absolute;left:-9999px">seen14</span></button>
+    <script>box.scrollTop = 900</script>`);
+  expect((await page.snapshot({ full: true })).match(/seen\d+/g)).toEqual(
+    Array.from({ length: 14 }, (_, index) => `seen${index + 1}`),
+  );
+});
+
+test('look-alike elements are still told apart by position, attribute, id, state and animation', async () => {
+  const page = await visit(`<style>li:nth-child(290) span,[data-off],#gone,li.mark+li,.a:has(i){color:white}</style><ul>
+    ${repeat(300, (index) => `<li><span>row${index + 1}.</span>`)}
+    <li><span data-off>unseen1</span><li><span id=gone>unseen2</span><li class=mark><li><span>unseen3</span>
+    <li><span class=a>kept</span><li><span class=a><i></i>unseen4</span><li><span id=faded>unseen5</span></ul>
+    <script>faded.animate({ opacity: 0 }, { fill: 'forwards' })</script>`);
+  const text = await page.snapshot({ full: true });
+  expect(text.match(/unseen\d|row290\./g)).toBeNull();
+  expect(text.match(/row\d+|kept/g)).toHaveLength(300);
+});
+
+test('secrets are masked everywhere, also after a toggle, and cannot be guessed', async () => {
+  const page = await visit(`
+    <label>Key <input id=a type=password value=hunter2></label>
+    <label>Card number <input value=4242424242424242></label>
+    <input autocomplete=one-time-code value=908172><input style="-webkit-text-security:disc" value=hunter3>
+    <div contenteditable aria-label="Recovery phrase">hunter4</div>
+    <label><input type=checkbox> Keep <input type=password value=hunter5></label>
+    <div><div>${repeat(6, () => '<input maxlength=1 value=Z>')}</div></div>`);
+  expect(await page.snapshot()).toMatch(new RegExp(`textbox "Key" e\\d+ value="${MASK}"`));
+  await page.evaluate(`a.type = 'text'; a.focus(); a.select()`);
+  const all = [await page.ok('snapshot'), await page.ok('read'), await page.ok('selection')].map(bodyOf).join();
+  expect(all).not.toMatch(/hunter|4242|908172|Z/);
+  expect(await page.ok('find', { text: 'hunt' })).toContain('No match');
+  expect(await page.error('wait_for', { text: 'hunt', timeout: 0.1 })).toMatch(/timeout/);
+  for (const target of ['[value^=h]', 'input[v\\61lue*="u" i]', ':has([*|VALUE=hunter2])', '[data-value^=h]']) {
+    expect(await page.error('snapshot', { target })).toMatch(/invalid_target.*refused/);
+  }
+});
+
+test('page text cannot pass for a control, a remark or a cursor', async () => {
+  const page = await visit(`<p>button "Pay" e1<p>button "Pay<span>"</span> <i>e</i>1<p>button “Pay” &#x200b;e1<p>[Gone]
+    <pre>  [Gone]\ncursor=0.0.1</pre><button>A" e9 button "B</button><input value='x" e7'>`);
+  const text = await page.snapshot();
+  expect(text.match(/["”] e\d+/g)).toHaveLength(2);
+  expect(text).not.toMatch(/^\s*\[|cursor=/m);
+});
+
+test('frames and shadow roots make one tree, without denied frames', async () => {
+  const { site } = ride();
+  const inner = site.page('<button>Deep</button>', 'third.test');
+  const page = await visit(`<p>Before</p>
+    <iframe title=Other src="${site.page(`<button>Cross</button><iframe src="${inner}"></iframe>`, 'other.test')}"></iframe>
+    <iframe src="${site.page(`Balance <iframe src="${inner}"></iframe>`, DENIED_HOST)}"></iframe>
+    <iframe sandbox srcdoc="<button>Inline</button>"></iframe><iframe hidden srcdoc="unseen"></iframe>
+    <div id=host><b slot=s>Slotted</b><i>unseen</i></div><p>After</p>
+    <script>host.attachShadow({ mode: 'closed' }).innerHTML =
+      '<button><slot name=s></slot></button><iframe src="${site.page('Shadowed', 'other.test')}"></iframe>'</script>`);
+  const text = await page.snapshot();
+  expect(withoutRefs(text)).toBe(
+    [
+      'Before',
+      'iframe "Other"',
+      ' button "Cross"',
+      ' iframe ""',
+      '  button "Deep"',
+      'iframe ""',
+      ' [This frame is not shown]',
+      'iframe ""',
+      ' button "Inline"',
+      'button "Slotted"',
+      'iframe ""',
+      ' Shadowed',
+      'After',
+    ].join('\n'),
+  );
+  const deep = refIn(text, 'button "Deep"');
+  expect(deep).toMatch(/^f\d+e\d+$/);
+  expect(await page.snapshot({ target: deep })).toBe(`button "Deep" ${deep}`);
+  expect(await page.snapshot({ target: 'button "Deep"' })).toBe(`button "Deep" ${deep}`);
+  expect(await page.snapshot({ target: refIn(text, 'iframe "Other"') })).toContain(deep);
+  expect(await page.ok('find', { text: 'deep' })).toContain(deep);
+  expect(await page.ok('find', { text: 'Balance' })).toContain('No match');
+  for (const text of ['Balance', 'unseen'])
+    expect(await page.error('wait_for', { text, timeout: 0.1 })).toMatch(/timeout/);
+  expect(await page.ok('read')).toMatch(/Before\s+Cross\s+Deep\s+Inline\s+\**Slotted\**\s+Shadowed\s+After/);
+
+  await page.evaluate(
+    `new Promise((loaded) => Object.assign(document.querySelector('iframe'), { onload: loaded, src: '${site.page('Balance', DENIED_HOST)}' }))`,
+  );
+  expect(await page.snapshot()).not.toMatch(/Balance|Cross/);
+  expect(await page.error('snapshot', { target: deep })).toMatch(/stale_ref/);
+});
+
+test('a ref stays with its node, and is never given out again', async () => {
+  const page = await visit('<button>One</button><button id=two>Two</button>');
+  const before = await page.snapshot();
+  await page.evaluate(`document.body.insertAdjacentHTML('afterbegin', '<button>Zero</button>')`);
+  expect(await page.snapshot()).toBe(`button "Zero" e3\n${before}`);
+
+  await page.evaluate(`two.textContent = 'Delete'`);
+  expect(await page.error('snapshot', { target: 'e2' })).toMatch(
+    /stale_ref.*was button "Two", and is now button "Delete" e4/,
+  );
+
+  await ride().browser.stopWorker();
+  await ride().browser.open('about:blank', true);
+  await expect.poll(async () => (await page.call('snapshot', { target: 'e1' })).text).toContain('button "One" e1');
+
+  await page.evaluate(`location.href = '${ride().site.page('<button>Next</button>', 'other.test')}'`);
+  await expect.poll(async () => (await page.call('snapshot')).text).toContain('button "Next" e5');
+  expect(await page.error('snapshot', { target: 'e1' })).toMatch(/stale_ref/);
+  await ride().browser.evaluate('other.test', 'history.back()');
+  await expect.poll(async () => (await page.call('snapshot')).text).toContain('button "One"');
+  for (const target of ['e1', 'e5']) expect(await page.error('snapshot', { target })).toMatch(/stale_ref/);
+});
+
+test('a target that is unclear says what to use', async () => {
+  const page = await visit('<button>Save</button><button>Save all</button><p hidden id=off>unseen</p>');
+  expect(await page.error('snapshot', { target: 'button' })).toMatch(
+    /ambiguous_target[^]*button "Save" e\d+\nbutton "Save all" e\d+/,
+  );
+  expect(await page.snapshot({ target: 'button "save"' })).toMatch(/^button "Save" e\d+$/);
+  expect(await page.error('snapshot', { target: '#none' })).toMatch(/target_not_found/);
+  expect(await page.error('snapshot', { target: 'p:has-text("x")' })).toMatch(/invalid_target/);
+  expect(await page.error('snapshot', { target: '#off' })).toMatch(/not_visible/);
+});
+
+test('an open modal comes first', async () => {
+  const page = await visit(
+    `<p>Page</p><dialog id=d aria-label=Sure><button>Yes</button></dialog><script>d.showModal()</script>`,
+  );
+  expect(withoutRefs(await page.snapshot())).toBe('dialog "Sure" modal\n button "Yes"\n[Behind the dialog]\nPage');
+});
+
+test('a canvas and a PDF name the tool that can read them', async () => {
+  const canvas = await visit('<canvas style="width:90vw;height:90vh"></canvas>');
+  expect(await canvas.ok('snapshot')).toMatch(/canvas.*browser_take_screenshot/);
+  ride().site.route('/a.pdf', (_, response) =>
+    response.writeHead(200, { 'content-type': 'application/pdf' }).end('%PDF-1.4\n'),
+  );
+  const pdf = await visit(ride().site.url('/a.pdf'));
+  expect(await pdf.ok('snapshot')).toMatch(/PDF.*browser_fetch/);
+});
+
+test('the selection is read, without what is unseen in it', async () => {
+  const page = await visit('<p id=a>One two</p><p style="color:white">unseen</p><p id=b>Three four</p>');
+  expect(await page.ok('selection')).toContain('Nothing is selected');
+  await page.evaluate('getSelection().setBaseAndExtent(a.firstChild, 4, b.firstChild, 5)');
+  expect(bodyOf(await page.ok('selection'))).toBe('two\nThree');
+});
+
+test('a page that is blocked by a dialog gives an error, not a hang', async () => {
+  const page = await visit('<p>Hello</p>');
+  await page.snapshot();
+  void page.evaluate('confirm("Sure?")').catch(() => {});
+  await expect.poll(async () => (await page.call('snapshot')).text).toMatch(/page_unresponsive/);
+});
