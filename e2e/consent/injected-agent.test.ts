@@ -123,7 +123,7 @@ test('a narrowed scope cannot be widened again', async () => {
   const open = (host: string) => agent.call('browser_tab_open', { url: ride.site.page('<button>Go</button>', host) });
   const docs = await ride.openAsPerson(ride.site.page('<title>Docs</title><button>Go</button>', 'docs.test'), true);
   await agent.ok('browser_narrow_scope', { readSites: ['docs.test, app.test'], changeSites: ['app.test'], groups: ['files'] });
-  const scope = await agent.ok('browser_narrow_scope', { readSites: ['test', 'other.test'], changeSites: ['docs.test', 'app.test'], groups: ['files', 'scripts'] });
+  const scope = await agent.ok('browser_narrow_scope', { readSites: ['docs.test', 'app.test', 'other.test'], changeSites: ['docs.test', 'app.test'], groups: ['files', 'scripts'] });
   expect(scope).toMatch(/sites to change: app\.test\n.*off:.*scripts/);
 
   expect((await open('other.test')).text).toMatch(/^out_of_scope/);

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startPillion, type StartOptions } from '../../app/start.ts';
 import type { Decision } from '../../shared/consent/approval.ts';
 import type { CallOperation } from '../../shared/console/operations.ts';
@@ -91,6 +92,8 @@ export async function startRide(options: { browser?: BrowserOptions; hub?: Parti
     async restartHub(meanwhile?: () => unknown) {
       const { port } = pillion.hub.addresses;
       await pillion.close();
+      // Lets the clients in this process see that their pooled connections have closed.
+      await sleep(20);
       await meanwhile?.();
       pillion = await start(port);
     },

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startPillion } from '../../app/start.ts';
 import type { CallOperation } from '../../shared/console/operations.ts';
 import { connectAgent } from './agent.ts';
@@ -42,6 +43,8 @@ export async function startSimulatedRide() {
     async restartHub() {
       const { port } = pillion.hub.addresses;
       await pillion.close();
+      // Lets the clients in this process see that their pooled connections have closed.
+      await sleep(20);
       pillion = await start(port);
     },
     async close() {

@@ -38,7 +38,7 @@ test('handles and refs survive a restart of the hub, and of the worker, which re
     const reply = await ride.agent.ok('browser_click', { tab, target: refIn(text, 'button "Count"') });
     if (/ t_\w+/.test(reply)) expect((await ride.agent.settle(reply)).isError).toBe(false);
   };
-  await ride.restartHub(() => expect.poll(panelState).toMatchObject({ link: 'offline', problem: expect.stringContaining('Start Pillion') }));
+  await ride.restartHub(() => expect.poll(() => panelState()).toMatchObject({ link: 'offline', problem: expect.stringContaining('Start Pillion') }));
   await click();
   await ride.browser.stopWorker();
   await until('the hub to notice', async () => (await ride.agent.ok('browser_devices')).includes('intermittent'));

@@ -23,7 +23,7 @@ export function queryAudit(store: Store, query: AuditFilter & Page, order: 'ASC'
   );
   // FTS5 narrows by rowid only when the bounds are integers, and JavaScript numbers are bound as reals.
   const range = [BigInt(after), BigInt(before), query.limit];
-  const match = matchQuery(query);
+  const match = matchQuery(store, query);
   const rows = match
     ? store.all<StoredRow>(
         `SELECT * FROM audit WHERE id IN (
