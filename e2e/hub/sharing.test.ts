@@ -46,7 +46,7 @@ test("a question reaches the tab's own device, whose answer resumes the agent", 
   const asked = await ride.agent.ok('browser_ask_user', { tab, message: 'Which size?', choices: ['Small', 'Large'] });
   await ride.restartHub();
   await ride.browser.open(`chrome-extension://${await ride.browser.extensionId()}/popup.html`);
-  const button = `[...document.querySelectorAll('button')].find((each) => each.textContent === 'Large' && !each.disabled)`;
+  const button = `[...document.querySelectorAll('button')].find((each) => each.textContent.includes('Large') && !each.disabled)`;
   await until('the choice', () => ride.browser.evaluate('popup.html', `(${button}.click(), true)`));
   expect((await ride.agent.settle(asked)).text).toContain('They said: "Large"');
 });

@@ -1,0 +1,56 @@
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { agentOver, type Agent, type Reply } from '../../harness/agent.ts';
+import type { Browser } from '../../harness/browser.ts';
+
+export interface Control {
+  role: string;
+  name: string;
+}
+
+export type Action =
+  | { goTo: string }
+  | { click: string }
+  | { type: string; text: string; submit?: true }
+  | { fill: { ref: string; text: string }[] };
+
+/** One tool under test, on a Chromium of its own. Every method makes real MCP calls. */
+export interface Contender {
+  name: string;
+  agent: Agent;
+  browser: Browser;
+  /** Every call made since this was last emptied. */
+  calls: { input: object; reply: Reply }[];
+  listTabs(): Promise<Reply>;
+  wholePage(): Promise<Reply>;
+  screenshot(): Promise<Reply>;
+  /** Acts in the quickest way that it has, and asks for nothing back. */
+  act(action: Action): Promise<Reply>;
+  /** Several actions in as few calls as it can. */
+  actAll(actions: Action[]): Promise<Reply>;
+  /** Clicks, and gets the page's response in the quickest way that it has. `awaiting` is text that comes late. */
+  clickAndSee(ref: string, awaiting?: string): Promise<Reply>;
+  /** Its ways to see some text or controls after an action, cheapest first. */
+  looks(wanted: { text: string; isControl: boolean }[]): (() => Promise<Reply>)[];
+  refIn(seen: string, control: Control): string | undefined;
+  close(): Promise<void>;
+}
+
+export const escaped = (text: string) => text.replace(/[.*+?^${}()|[\]\\/]/g, '\\$&');
+
+export const oneByOne = (act: Contender['act']) => (actions: Action[]) =>
+  actions.slice(1).reduce((before, action) => before.then(() => act(action)), act(actions[0]!));
+
+export function recording(agent: Agent) {
+  const calls: Contender['calls'] = [];
+  async function call(name: string, input: object = {}) {
+    const reply = await agent.call(name, input);
+    if (reply.isError) throw new Error(`${name} ${JSON.stringify(input)} failed: ${reply.text}`);
+    calls.push({ input, reply });
+    return reply;
+  }
+  return { agent, calls, call };
+}
+
+export async function overStdio(command: string, args: string[], env: Record<string, string>, cwd: string) {
+  return recording(await agentOver(new StdioClientTransport({ command, args, env: { ...env, HOME: cwd }, cwd, stderr: 'ignore', maxBufferSize: 2 ** 28 } as any)));
+}

@@ -1,0 +1,71 @@
+import { encode } from 'gpt-tokenizer';
+import { until } from '../../harness/util.ts';
+import type { Action, Contender, Control } from './contender.ts';
+import { FIELDS, type Pages } from './pages.ts';
+
+// A task is a list of turns. As with a model, a turn may use only controls that an earlier reply showed, and ends when
+// a reply shows what the next one needs. A look that comes too early or misses is not charged to anyone.
+
+interface Turn {
+  act(ref: (control: Control) => string): Action[];
+  needs: (Control | string)[];
+}
+
+const link = (name: string) => ({ role: 'link', name });
+const button = (name: string) => ({ role: 'button', name });
+const textbox = (name: string) => ({ role: 'textbox', name });
+const goTo = (url: string, ...needs: Turn['needs']): Turn => ({ act: () => [{ goTo: url }], needs });
+const click = (control: Control, ...needs: Turn['needs']): Turn => ({ act: (ref) => [{ click: ref(control) }], needs });
+
+export function tasksOn(pages: Pages): Record<string, Turn[]> {
+  const [search, result] = [textbox('Quick search'), link('json — JSON encoder and decoder')];
+  return {
+    'Search the manual, and read a result': [
+      goTo(pages.manual, search),
+      { act: (ref) => [{ type: ref(search), text: 'json', submit: true }], needs: [result] },
+      click(result, 'lightweight data interchange format'),
+    ],
+    'Fill in a form': [
+      goTo(pages.form, ...FIELDS.map(textbox), button('Preview')),
+      { act: (ref) => [{ fill: FIELDS.map((name) => ({ ref: ref(textbox(name)), text: `My ${name}` })) }, { click: ref(button('Preview')) }], needs: ['Previewing My First name'] },
+    ],
+    'Call an API in Swagger UI': [
+      goTo(pages.swagger, button('GET')),
+      click(button('GET'), button('Try it out')),
+      click(button('Try it out'), button('Execute')),
+      click(button('Execute'), 'Lapsang'),
+    ],
+    'Look up a fact on a long page': [goTo(pages.stdtypes, 'Return the number of ones in the binary representation')],
+    'Find a table in a dashboard': [
+      goTo(pages.dashboard, link('Tables')),
+      click(link('Tables'), link('Simple Tables')),
+      click(link('Simple Tables'), 'Cron job running'),
+    ],
+  };
+}
+
+export function tokensOf(calls: Contender['calls']): number {
+  return calls.reduce((sum, { input, reply }) => sum + encode(JSON.stringify(input) + reply.text, { disallowedSpecial: new Set() }).length, 0);
+}
+
+export async function runTask(contender: Contender, turns: Turn[]) {
+  const { calls } = contender;
+  calls.length = 0;
+  let seen = '';
+  const shows = (text: string, needs: Turn['needs']) => needs.every((need) => (typeof need === 'string' ? text.includes(need) : contender.refIn(text, need)));
+  for (const { act, needs } of turns) {
+    const before = seen;
+    seen = (await contender.actAll(act((control) => contender.refIn(before, control)!))).text;
+    if (shows(seen, needs)) continue;
+    const charged = calls.length;
+    const looks = contender.looks(needs.map((need) => ({ text: typeof need === 'string' ? need : need.name, isControl: typeof need !== 'string' })));
+    await until(`${contender.name} to show ${JSON.stringify(needs)}`, async () => shows((await contender.wholePage()).text, needs), 20_000);
+    for (const look of looks) {
+      calls.length = charged;
+      seen = (await look()).text;
+      if (shows(seen, needs)) break;
+    }
+    if (!shows(seen, needs)) throw new Error(`${contender.name} has no look that shows ${JSON.stringify(needs)}`);
+  }
+  return { calls: calls.length, tokens: tokensOf(calls) };
+}
