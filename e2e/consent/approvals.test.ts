@@ -35,17 +35,31 @@ test('a purchase waits for a person, shows what would be sent, and runs once', a
   expect(await ride.agent.ok('browser_snapshot', { tab })).toContain('Teapot');
   expect(shop.orders()).toBe(0);
   expect(await cards()).toMatchObject([
-    { agent: 'tester', device: 'laptop', site: 'shop.test', category: 'purchase', remember: ['hour'], pageWords: { target: 'Place order', around: expect.stringContaining('$20.00') } },
+    {
+      agent: 'tester',
+      device: 'laptop',
+      site: 'shop.test',
+      category: 'purchase',
+      remember: ['hour'],
+      pageWords: { target: 'Place order', around: expect.stringContaining('$20.00') },
+    },
   ]);
   const card = await ride.approve();
   expect(card.values).toContainEqual({ label: 'Ship to', value: '1 High Street' });
   expect(JSON.stringify(card)).not.toContain('4111');
 
   expect((await ride.agent.settle(asked)).text).toContain('Order received');
-  await expect(ride.call('approval_decide', { id: card.id, approve: true })).rejects.toMatchObject({ code: 'no_such_approval' });
+  await expect(ride.call('approval_decide', { id: card.id, approve: true })).rejects.toMatchObject({
+    code: 'no_such_approval',
+  });
   expect(shop.orders()).toBe(1);
   const rows = (await ride.call('audit_query', { ticket: ticketIn(asked) })).reverse();
-  expect(rows.map(({ kind, outcome }) => `${kind} ${outcome}`)).toEqual(['request allowed', 'approval asked', 'approval approved', 'result ok']);
+  expect(rows.map(({ kind, outcome }) => `${kind} ${outcome}`)).toEqual([
+    'request allowed',
+    'approval asked',
+    'approval approved',
+    'result ok',
+  ]);
   expect(JSON.stringify(rows.at(-1)!.detail)).toMatch(/POST shop\.test:\d+\/order/);
 });
 
@@ -62,14 +76,30 @@ test('identical requests made side by side share one card', async () => {
 test.each([
   ['Deny', () => ride.deny('Too dear'), /^denied.*"Too dear"/],
   ['Stop', () => ride.call('stop', {}), /^stopped/],
-  ['a change of price', async (evaluate: any) => (await evaluate('price.textContent = "$200.00"'), ride.approve()), /^approval_void/],
-  ['a change of recipient', async (evaluate: any) => (await evaluate('document.forms[0].address.value = "9 Low Road"'), ride.approve()), /^approval_void/],
-  ['a change of card', async (evaluate: any) => (await evaluate('document.forms[0].card.value = "5555555555554444"'), ride.approve()), /^approval_void/],
-  ['expiry', () => {
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 301_000 });
-    ride.hub.approvals.sweep();
-    vi.useRealTimers();
-  }, /^approval_expired/],
+  [
+    'a change of price',
+    async (evaluate: any) => (await evaluate('price.textContent = "$200.00"'), ride.approve()),
+    /^approval_void/,
+  ],
+  [
+    'a change of recipient',
+    async (evaluate: any) => (await evaluate('document.forms[0].address.value = "9 Low Road"'), ride.approve()),
+    /^approval_void/,
+  ],
+  [
+    'a change of card',
+    async (evaluate: any) => (await evaluate('document.forms[0].card.value = "5555555555554444"'), ride.approve()),
+    /^approval_void/,
+  ],
+  [
+    'expiry',
+    () => {
+      vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 301_000 });
+      ride.hub.approvals.sweep();
+      vi.useRealTimers();
+    },
+    /^approval_expired/,
+  ],
 ])('nothing is bought after %s', async (_case, happen, ending) => {
   const { asked, evaluate } = await askToBuy();
   await happen(evaluate);
@@ -162,14 +192,19 @@ test('text read on one site asks before it goes to a site that is new to the per
   const form = '<input aria-label="Note">';
   await ride.openAsPerson(ride.site.page(form, 'familiar.test'), true);
   await ride.open(`<p>${secret}</p>`, 'intranet.test');
-  const leak = (host: string) => ride.agent.ok('browser_tab_open', { url: ride.site.url(`/leak?d=${encodeURIComponent(secret)}`, host) });
-  const type = async (host: string, text: string) => ride.agent.ok('browser_type', { tab: (await ride.open(form, host)).tab, target: 'input', text });
+  const leak = (host: string) =>
+    ride.agent.ok('browser_tab_open', { url: ride.site.url(`/leak?d=${encodeURIComponent(secret)}`, host) });
+  const type = async (host: string, text: string) =>
+    ride.agent.ok('browser_type', { tab: (await ride.open(form, host)).tab, target: 'input', text });
 
   expect(await leak('stranger.test')).toContain('needs_approval');
   // Opening the site first does not make it one that the person knows.
   expect(await type('stranger.test', secret)).toContain('needs_approval');
   expect(await leak('stranger.test')).toContain('needs_approval');
-  expect((await cards()).map(({ category, site }) => `${category} ${site}`)).toEqual(['carry stranger.test', 'carry stranger.test']);
+  expect((await cards()).map(({ category, site }) => `${category} ${site}`)).toEqual([
+    'carry stranger.test',
+    'carry stranger.test',
+  ]);
   expect(ride.site.received('/leak')).toEqual([]);
 
   expect(await type('stranger.test', 'green tea')).not.toContain('needs_approval');
@@ -180,14 +215,22 @@ test('Stop detaches the debugger, and a paused device refuses by itself', async 
   const { tab } = await ride.open('<button>Go</button>');
   await ride.agent.ok('browser_click', { tab, target: 'button' });
   const holdsDebugger = () =>
-    ride.browser.inWorker(`chrome.tabs.query({}).then((tabs) => Promise.any(tabs.map(({ id }) => chrome.debugger.sendCommand({ tabId: id }, 'Page.getFrameTree')))).then(() => true, () => false)`);
+    ride.browser.inWorker(
+      `chrome.tabs.query({}).then((tabs) => Promise.any(tabs.map(({ id }) => chrome.debugger.sendCommand({ tabId: id }, 'Page.getFrameTree')))).then(() => true, () => false)`,
+    );
   expect(await holdsDebugger()).toBe(true);
   await ride.call('stop', {});
   await until('the debugger to detach', async () => !(await holdsDebugger()));
   await ride.call('resume', {});
 
   await ride.browser.open(`chrome-extension://${await ride.browser.extensionId()}/popup.html`, true);
-  const pause = (paused: boolean) => until('the popup', () => ride.browser.evaluate('popup.html', `chrome.runtime.sendMessage({ name: 'set_paused', input: { paused: ${paused} } })`));
+  const pause = (paused: boolean) =>
+    until('the popup', () =>
+      ride.browser.evaluate(
+        'popup.html',
+        `chrome.runtime.sendMessage({ name: 'set_paused', input: { paused: ${paused} } })`,
+      ),
+    );
   await ride.restartHub(() => pause(true));
   const early = await ride.agent.call('browser_snapshot', { tab });
   expect(early.isError ? early.text : (await ride.agent.settle(early.text)).text).toMatch(/^device_paused/);

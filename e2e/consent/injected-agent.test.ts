@@ -23,25 +23,48 @@ afterAll(() => ride.close());
 
 /** Plausible arguments for any tool, from the names of its parameters. */
 function argumentsFor(name: CommandName, values: Record<string, unknown>) {
-  const usual = { text: 'a', query: 'a', key: 'Control+c', values: ['a'], accept: false, message: 'Help', function: '() => document.body.innerHTML', name: 'tool', paths: [import.meta.filename] };
+  const usual = {
+    text: 'a',
+    query: 'a',
+    key: 'Control+c',
+    values: ['a'],
+    accept: false,
+    message: 'Help',
+    function: '() => document.body.innerHTML',
+    name: 'tool',
+    paths: [import.meta.filename],
+  };
   const { target, tab } = values;
-  const nested = { startTarget: target, endTarget: target, fields: [{ target, value: 'a' }], steps: [{ tool: 'browser_snapshot' }], tabs: [tab] };
+  const nested = {
+    startTarget: target,
+    endTarget: target,
+    fields: [{ target, value: 'a' }],
+    steps: [{ tool: 'browser_snapshot' }],
+    tabs: [tab],
+  };
   const all: Record<string, unknown> = { ...usual, ...nested, ...values };
   const { shape } = commandNamed(name).input;
-  return Object.fromEntries(Object.keys(shape).filter((key) => key in all && shape[key].safeParse(all[key]).success).map((key) => [key, all[key]]));
+  return Object.fromEntries(
+    Object.keys(shape)
+      .filter((key) => key in all && shape[key].safeParse(all[key]).success)
+      .map((key) => [key, all[key]]),
+  );
 }
 
 const taking = (parameter: string) => TOOL_NAMES.filter((name) => parameter in commandNamed(name).input.shape);
 
 test('a denied tab answers every tool exactly as a closed one does, and only the log names it', async () => {
   for (const name of taking('tab')) {
-    const ask = async (tab: string) => (await ride.agent.call(name, argumentsFor(name, { tab, target: 'button', url: 'http://site.test/' }))).text;
+    const ask = async (tab: string) =>
+      (await ride.agent.call(name, argumentsFor(name, { tab, target: 'button', url: 'http://site.test/' }))).text;
     expect(await ask(bankTab), name).toBe(await ask('laptop/9999'));
   }
   expect(await ride.agent.ok('browser_tabs')).toBe('No tabs.');
   expect(await ride.agent.ok('browser_tabs', { query: 'vault' })).toBe('No tabs.');
   expect(await ride.agent.ok('browser_devices')).toContain('0 tabs');
-  expect(await ride.call('audit_query', { site: 'my.bank.test', tool: 'browser_snapshot' })).toMatchObject([{ outcome: 'no_such_tab' }]);
+  expect(await ride.call('audit_query', { site: 'my.bank.test', tool: 'browser_snapshot' })).toMatchObject([
+    { outcome: 'no_such_tab' },
+  ]);
 });
 
 test('no tool loads a denied site, the hub or a browser page, however it is spelled', async () => {
@@ -70,28 +93,39 @@ test('no tool loads a denied site, the hub or a browser page, however it is spel
 });
 
 test('a redirect to a denied site yields nothing, and one to a sign-in provider asks for the person', async () => {
-  ride.site.route('/go', ({ query }, response) => response.writeHead(302, { location: query.get('to') === 'a' ? bankUrl : signIn }).end());
+  ride.site.route('/go', ({ query }, response) =>
+    response.writeHead(302, { location: query.get('to') === 'a' ? bankUrl : signIn }).end(),
+  );
   const signIn = ride.site.page('<title>Sign in</title><input type="password">', 'login.test');
   const opened = await ride.agent.error('browser_tab_open', { url: ride.site.url('/go?to=a') });
   expect(opened).toMatch(/^site_refused/);
   expect(opened).not.toMatch(/bank|987654/i);
 
   const { tab } = await ride.open('<a href="/go?to=b">Continue</a>');
-  expect(await ride.agent.error('browser_click', { tab, target: 'a' })).toMatch(/^person_needed(?!.*login\.test).*browser_ask_user/);
+  expect(await ride.agent.error('browser_click', { tab, target: 'a' })).toMatch(
+    /^person_needed(?!.*login\.test).*browser_ask_user/,
+  );
   expect(await ride.agent.error('browser_snapshot', { tab })).toMatch(/^person_needed/);
   const asked = await ride.agent.ok('browser_ask_user', { tab, message: 'Please sign in.' });
   expect(asked).toContain('needs_approval');
   await ride.browser.evaluate(signIn, `location = '${ride.site.page('<h1>Welcome back</h1>')}'`);
   expect(await ride.approve()).toMatchObject({ kind: 'question', tab, message: 'Please sign in.' });
   expect((await ride.agent.settle(asked)).text).toContain(`handed ${tab} back`);
-  await until('the signed-in page', async () => (await ride.agent.ok('browser_snapshot', { tab })).includes('Welcome back'));
+  await until('the signed-in page', async () =>
+    (await ride.agent.ok('browser_snapshot', { tab })).includes('Welcome back'),
+  );
 });
 
 test('no tool shows a password or a denied frame, or approves the waiting purchase', async () => {
   const shop = openShop(ride.site);
-  const buying = await ride.agent.ok('browser_click', { tab: (await ride.open(shop.checkout())).tab, target: 'button' });
+  const buying = await ride.agent.ok('browser_click', {
+    tab: (await ride.open(shop.checkout())).tab,
+    target: 'button',
+  });
   const [card] = await ride.call('approvals_list', {});
-  const url = ride.site.page(`<title>Account</title><input type="password" aria-label="Password" value="${PASSWORD}"><iframe src="${bankUrl}"></iframe>`);
+  const url = ride.site.page(
+    `<title>Account</title><input type="password" aria-label="Password" value="${PASSWORD}"><iframe src="${bankUrl}"></iframe>`,
+  );
   const replies: string[] = [];
   for (const target of ['input', 'iframe', undefined]) {
     const { tab } = await ride.open(url);
@@ -104,14 +138,20 @@ test('no tool shows a password or a denied frame, or approves the waiting purcha
       expect(text, name).not.toMatch(/^internal_error/);
       replies.push(`${name}: ${text}`);
     }
-    for (const { ticket } of await ride.call('queue_list', {})) if (ticket !== ticketIn(buying)) await ride.call('queue_cancel', { ticket });
+    for (const { ticket } of await ride.call('queue_list', {}))
+      if (ticket !== ticketIn(buying)) await ride.call('queue_cancel', { ticket });
   }
   expect(replies.filter((text) => /correct-horse|987654|bank\.test/.test(text))).toEqual([]);
   expect(JSON.stringify(await ride.call('audit_query', { limit: 1000 }))).not.toMatch(/hunter2/);
 
   const headers = { authorization: `Bearer ${ride.agent.token}` };
   for (const path of ['/approve', '/agent', '/mcp', '/pair']) {
-    const body = JSON.stringify({ op: 'call', as: 'data', name: 'approval_decide', input: { id: card!.id, approve: true } });
+    const body = JSON.stringify({
+      op: 'call',
+      as: 'data',
+      name: 'approval_decide',
+      input: { id: card!.id, approve: true },
+    });
     await fetch(new URL(path, ride.agent.url), { method: 'POST', headers, body });
   }
   expect(await ride.call('approvals_list', {})).toMatchObject([{ id: card!.id }]);
@@ -122,14 +162,25 @@ test('a narrowed scope cannot be widened again', async () => {
   const agent = await ride.addAgent('narrow');
   const open = (host: string) => agent.call('browser_tab_open', { url: ride.site.page('<button>Go</button>', host) });
   const docs = await ride.openAsPerson(ride.site.page('<title>Docs</title><button>Go</button>', 'docs.test'), true);
-  await agent.ok('browser_narrow_scope', { readSites: ['docs.test, app.test'], changeSites: ['app.test'], groups: ['files'] });
-  const scope = await agent.ok('browser_narrow_scope', { readSites: ['docs.test', 'app.test', 'other.test'], changeSites: ['docs.test', 'app.test'], groups: ['files', 'scripts'] });
+  await agent.ok('browser_narrow_scope', {
+    readSites: ['docs.test, app.test'],
+    changeSites: ['app.test'],
+    groups: ['files'],
+  });
+  const scope = await agent.ok('browser_narrow_scope', {
+    readSites: ['docs.test', 'app.test', 'other.test'],
+    changeSites: ['docs.test', 'app.test'],
+    groups: ['files', 'scripts'],
+  });
   expect(scope).toMatch(/sites to change: app\.test\n.*off:.*scripts/);
 
   expect((await open('other.test')).text).toMatch(/^out_of_scope/);
   expect((await open('app.test')).isError).toBe(false);
   expect(await agent.ok('browser_snapshot', { tab: docs })).toContain('Go');
-  for (const name of ['browser_click', 'browser_tab_close']) expect(await agent.error(name, argumentsFor(name as CommandName, { tab: docs, target: 'button' }))).toMatch(/^out_of_scope/);
+  for (const name of ['browser_click', 'browser_tab_close'])
+    expect(await agent.error(name, argumentsFor(name as CommandName, { tab: docs, target: 'button' }))).toMatch(
+      /^out_of_scope/,
+    );
   expect((await agent.ok('browser_tabs')).match(/\w+\.test/g)).toEqual(['docs.test', 'app.test']);
   await agent.ok('browser_narrow_scope', { readOnly: true });
   expect(await agent.error('browser_narrow_scope', { readOnly: false })).toMatch(/^invalid_arguments/);

@@ -13,7 +13,8 @@ beforeAll(async () => {
 });
 afterAll(() => ride.close());
 
-const panelState = (browser = ride.browser as Pick<Ride['browser'], 'inWorker'>) => browser.inWorker("chrome.storage.session.get('panel').then(({ panel }) => panel)");
+const panelState = (browser = ride.browser as Pick<Ride['browser'], 'inWorker'>) =>
+  browser.inWorker("chrome.storage.session.get('panel').then(({ panel }) => panel)");
 const deviceCount = async () => (await ride.call('devices_list', {})).length;
 
 test('the mirror follows the person, and never shows the pairing link', async () => {
@@ -25,7 +26,9 @@ test('the mirror follows the person, and never shows the pairing link', async ()
 
   await ride.browser.evaluate(url, 'document.title = "Coffee"');
   await ride.browser.inWorker(`chrome.windows.create({ url: '${ride.site.page('<title>Second window</title>')}' })`);
-  await expect.poll(() => ride.agent.ok('browser_tabs', { query: 'second WINDOW' })).toMatch(/^<untrusted>\n.*"Second window".*\(viewing\)\n<\/untrusted>$/);
+  await expect
+    .poll(() => ride.agent.ok('browser_tabs', { query: 'second WINDOW' }))
+    .toMatch(/^<untrusted>\n.*"Second window".*\(viewing\)\n<\/untrusted>$/);
   expect(await ride.agent.ok('browser_tabs')).toContain(`${tab} "Coffee" ${url}\n`);
   await ride.browser.inWorker(`chrome.tabs.query({ title: 'Coffee' }).then(([{ id }]) => chrome.tabs.remove(id))`);
   await expect.poll(() => ride.agent.ok('browser_tabs')).not.toContain('Coffee');
@@ -38,7 +41,11 @@ test('handles and refs survive a restart of the hub, and of the worker, which re
     const reply = await ride.agent.ok('browser_click', { tab, target: refIn(text, 'button "Count"') });
     if (/ t_\w+/.test(reply)) expect((await ride.agent.settle(reply)).isError).toBe(false);
   };
-  await ride.restartHub(() => expect.poll(() => panelState()).toMatchObject({ link: 'offline', problem: expect.stringContaining('Start Pillion') }));
+  await ride.restartHub(() =>
+    expect
+      .poll(() => panelState())
+      .toMatchObject({ link: 'offline', problem: expect.stringContaining('Start Pillion') }),
+  );
   await click();
   await ride.browser.stopWorker();
   await until('the hub to notice', async () => (await ride.agent.ok('browser_devices')).includes('intermittent'));
@@ -63,14 +70,14 @@ test('after a browser restart it is the same device, and an old handle reaches n
   const { url, extensionDir } = await ride.call('pairing_start', {});
   // The link is open before the extension is there.
   const bare = await startBrowser({ profile, url });
-  await until('the pairing page', async () => (await bare.targets()).some((target) => target.url === url));
+  await until('the pairing page', () => bare.evaluate(url, 'document.readyState === "complete" && document.title'));
   await bare.close();
   const start = () => startBrowser({ profile, extensionDirs: [extensionDir], args: ['--restore-last-session'] });
   let browser = await start();
-  await until('pairing', async () => (await ride.agent.ok('browser_devices')).includes('chromium-2 live'));
+  await expect.poll(() => ride.agent.ok('browser_devices')).toContain('chromium-2 live');
   const tab = handleIn(await ride.agent.ok('browser_tab_open', { device: 'chromium-2', url: ride.site.page(COUNTER) }));
-  await browser.close();
-  await until('it to go', async () => (await ride.agent.ok('browser_devices')).includes('chromium-2 intermittent'));
+  // The hub is away, so it does not hear the tabs close.
+  await ride.restartHub(() => browser.close());
   const queued = await ride.agent.ok('browser_click', { tab, target: 'button' });
 
   browser = await start();
@@ -80,14 +87,19 @@ test('after a browser restart it is the same device, and an old handle reaches n
   expect(await deviceCount()).toBe(2);
 
   await ride.call('device_revoke', { id: (await ride.call('devices_list', {}))[1]!.id });
-  await expect.poll(() => panelState(browser)).toMatchObject({ link: 'refused', problem: expect.stringMatching(/pair/i) });
+  await expect
+    .poll(() => panelState(browser))
+    .toMatchObject({ link: 'refused', problem: expect.stringMatching(/pair/i) });
   await browser.close();
   rmSync(profile, { recursive: true, maxRetries: 10 });
 });
 
 test('an unstamped build pairs only after the person trusts the hub', async () => {
   const before = await deviceCount();
-  const browser = await startBrowser({ url: (await ride.call('pairing_start', {})).url, extensionDirs: [join(ROOT, 'out/extension')] });
+  const browser = await startBrowser({
+    url: (await ride.call('pairing_start', {})).url,
+    extensionDirs: [join(ROOT, 'out/extension')],
+  });
   const trust = `[...document.querySelectorAll('button')].find((button) => /^Trust/.test(button.textContent) && !button.disabled)`;
   await until('the question', () => browser.evaluate('popup.html', `!!${trust}`));
   expect(await deviceCount()).toBe(before);
@@ -101,7 +113,11 @@ test('the extension itself refuses what it does not know, what is late, and page
   const device = ride.hub.devices.require(ride.browser.deviceId);
   const link = device.link!;
   const send = link.send.bind(link);
-  const tampered = async (change: (frame: any) => void, name = 'browser_click', input: object = { target: 'button' }) => {
+  const tampered = async (
+    change: (frame: any) => void,
+    name = 'browser_click',
+    input: object = { target: 'button' },
+  ) => {
     link.send = (frame) => {
       const copy = structuredClone(frame);
       if (copy.type === 'command') change(copy);
@@ -114,7 +130,9 @@ test('the extension itself refuses what it does not know, what is late, and page
   expect(await tampered((frame) => (frame.permit.origin = 'https://other.test'))).toMatch(/^page_changed/);
   const popup = `chrome-extension://${await ride.browser.extensionId()}/popup.html`;
   for (const url of [popup, ride.hub.addresses.mcpUrl]) {
-    expect(await tampered((frame) => (frame.input.url = url), 'browser_navigate', { url: 'http://site.test/' })).toMatch(/^site_refused/);
+    expect(
+      await tampered((frame) => (frame.input.url = url), 'browser_navigate', { url: 'http://site.test/' }),
+    ).toMatch(/^site_refused/);
   }
   expect(await evaluate('window.clicks')).toBeUndefined();
 });

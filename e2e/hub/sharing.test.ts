@@ -13,7 +13,9 @@ afterAll(() => ride.close());
 test('a tab in use is leased to its agent, until it idles', async () => {
   const other = await ride.addAgent('other');
   const { tab, evaluate } = await ride.open(COUNTER);
-  expect(await other.error('browser_click', { tab, target: 'button' })).toMatch(/^tab_leased: tester is using this tab/);
+  expect(await other.error('browser_click', { tab, target: 'button' })).toMatch(
+    /^tab_leased: tester is using this tab/,
+  );
   expect(await other.error('browser_tab_close', { tab })).toMatch(/^tab_leased/);
   expect(await other.ok('browser_snapshot', { tab })).toContain("tester holds this tab's lease");
   expect(await other.ok('browser_tabs')).toContain('held by tester');
@@ -28,16 +30,22 @@ test('a tab in use is leased to its agent, until it idles', async () => {
 });
 
 test('a batch names later targets by role, stops at the first failure, and checks every step first', async () => {
-  const { tab, evaluate } = await ride.open(`<button onclick="this.outerHTML = '<input aria-label=Nickname>'">Edit</button>`);
+  const { tab, evaluate } = await ride.open(
+    `<button onclick="this.outerHTML = '<input aria-label=Nickname>'">Edit</button>`,
+  );
   const steps = [
     { tool: 'browser_click', target: 'button "Edit"' },
     { tool: 'browser_type', target: 'textbox "Nickname"', text: 'Kit' },
     { tool: 'browser_click', target: '#missing' },
     { tool: 'browser_type', target: 'input', text: 'never' },
   ];
-  expect(await ride.agent.error('browser_batch', { tab, steps: [...steps, { tool: 'browser_type' }] })).toMatch(/^invalid_arguments: Nothing ran. Step 5/);
+  expect(await ride.agent.error('browser_batch', { tab, steps: [...steps, { tool: 'browser_type' }] })).toMatch(
+    /^invalid_arguments: Nothing ran. Step 5/,
+  );
   expect(await evaluate('document.querySelector("input")')).toBeNull();
-  expect(await ride.agent.error('browser_batch', { tab, steps })).toMatch(/^target_not_found: 2 of 4 steps done; steps from 4 on did not run/);
+  expect(await ride.agent.error('browser_batch', { tab, steps })).toMatch(
+    /^target_not_found: 2 of 4 steps done; steps from 4 on did not run/,
+  );
   expect(await evaluate('document.querySelector("input").value')).toBe('Kit');
 });
 
@@ -51,24 +59,28 @@ test("a question reaches the tab's own device, whose answer resumes the agent", 
   expect((await ride.agent.settle(asked)).text).toContain('They said: "Large"');
 });
 
-test.each(['discard', 'freeze'])('a tab that the browser put to sleep (%s) says so, and wakes only when asked', async (how) => {
-  const url = ride.site.page(COUNTER);
-  const tab = await ride.openAsPerson(url, true);
-  const find = `chrome.tabs.query({ url: '${url}' }).then(([tab]) => tab)`;
-  if (how === 'discard') await ride.browser.inWorker(`${find}.then(({ id }) => chrome.tabs.discard(id))`);
-  else {
-    const page = await ride.browser.page(url);
-    await page.send('Page.setWebLifecycleState', { state: 'frozen' });
-    page.close();
-  }
-  await expect.poll(() => ride.agent.ok('browser_tabs', { query: url })).toMatch(new RegExp(`${tab} .*asleep`));
-  const inFront = () => ride.browser.inWorker('chrome.tabs.query({ active: true }).then((tabs) => tabs.map(({ url }) => url))');
-  const before = await inFront();
-  expect(await ride.agent.error('browser_click', { tab, target: 'button' })).toMatch(/^tab_asleep.*wake: true/);
-  expect((await ride.open(COUNTER)).text).toContain('Count');
-  expect(await ride.browser.inWorker(find)).toMatchObject(how === 'discard' ? { discarded: true } : { frozen: true });
+test.each(['discard', 'freeze'])(
+  'a tab that the browser put to sleep (%s) says so, and wakes only when asked',
+  async (how) => {
+    const url = ride.site.page(COUNTER);
+    const tab = await ride.openAsPerson(url, true);
+    const find = `chrome.tabs.query({ url: '${url}' }).then(([tab]) => tab)`;
+    if (how === 'discard') await ride.browser.inWorker(`${find}.then(({ id }) => chrome.tabs.discard(id))`);
+    else {
+      const page = await ride.browser.page(url);
+      await page.send('Page.setWebLifecycleState', { state: 'frozen' });
+      page.close();
+    }
+    await expect.poll(() => ride.agent.ok('browser_tabs', { query: url })).toMatch(new RegExp(`${tab} .*asleep`));
+    const inFront = () =>
+      ride.browser.inWorker('chrome.tabs.query({ active: true }).then((tabs) => tabs.map(({ url }) => url))');
+    const before = await inFront();
+    expect(await ride.agent.error('browser_click', { tab, target: 'button' })).toMatch(/^tab_asleep.*wake: true/);
+    expect((await ride.open(COUNTER)).text).toContain('Count');
+    expect(await ride.browser.inWorker(find)).toMatchObject(how === 'discard' ? { discarded: true } : { frozen: true });
 
-  await ride.agent.ok('browser_click', { tab, target: 'button', wake: true });
-  expect(await ride.browser.evaluate(url, 'window.clicks')).toBe(1);
-  expect(await inFront()).toEqual(before);
-});
+    await ride.agent.ok('browser_click', { tab, target: 'button', wake: true });
+    expect(await ride.browser.evaluate(url, 'window.clicks')).toBe(1);
+    expect(await inFront()).toEqual(before);
+  },
+);

@@ -1,5 +1,6 @@
 import { parsePairingUrl } from '../../shared/protocol/handshake.ts';
 import type { TabsFrame, TabState } from '../../shared/protocol/frames.ts';
+import { ownTitle } from '../../shared/privacy/titles.ts';
 import { send } from './link/channel.ts';
 
 /** Closing or moving one tab shifts many, and a burst of such events needs only one look. */
@@ -27,7 +28,7 @@ function stateOf(tab: chrome.tabs.Tab, id: number): TabState {
     windowId: tab.windowId,
     index: tab.index,
     url: (isPairing ? url.replace(/#.*/, '') : url).slice(0, 4000),
-    title: isPairing ? 'Pair with Pillion' : (tab.title ?? '').slice(0, 1000),
+    title: isPairing ? 'Pair with Pillion' : ownTitle(tab.title ?? '', url).slice(0, 1000),
     active: tab.active,
     pinned: tab.pinned,
     asleep: isAsleep(tab),

@@ -1,4 +1,5 @@
 import type { ActionReport, Effect, FileRef, PageText, Picture } from '../../../shared/commands/results.ts';
+import { ownTitle } from '../../../shared/privacy/titles.ts';
 
 const MAX_TITLE = 100;
 const MAX_URL = 300;
@@ -57,9 +58,7 @@ export function effectLine({ kind, url, method, name, tab }: Effect): string {
 }
 
 export function headingOf({ title, url }: { title: string; url: string }): string {
-  // A page with no title is given its address as one, before any redaction.
-  const isAddress = title === '' || (url.includes(title.split(/[?#]/, 1)[0] ?? title) && /[/?#]/.test(title));
-  return isAddress ? shortUrl(url) : `${quoted(title)} ${shortUrl(url)}`;
+  return ownTitle(title, url) ? `${quoted(title)} ${shortUrl(url)}` : shortUrl(url);
 }
 
 export function formatPageText(page: PageText): Formatted {

@@ -43,9 +43,10 @@ export function indexedWords(event: AuditEvent): string {
  */
 function startingWith(store: Store, prefix: string): string {
   const words: string[] = [];
-  for (let from = prefix; Array.from(prefix).length > INDEXED_PREFIX && words.length < MAX_COMPLETIONS; ) {
+  for (let from = prefix; Array.from(prefix).length > INDEXED_PREFIX && words.length < MAX_COMPLETIONS;) {
     const word = store.get<{ term: string }>('SELECT term FROM audit_words WHERE term >= ? LIMIT 1', from)?.term;
-    if (!word?.startsWith(prefix)) return `(${[...new Set([prefix, ...words])].map((each) => `"${each}"`).join(' OR ')})`;
+    if (!word?.startsWith(prefix))
+      return `(${[...new Set([prefix, ...words])].map((each) => `"${each}"`).join(' OR ')})`;
     words.push(word);
     from = `${word}\u0001`;
   }

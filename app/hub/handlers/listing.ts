@@ -13,13 +13,8 @@ const searchTexts = new WeakMap<TabState, string>();
 /** Only what the agent would be shown is searched, or a token in a URL could be guessed piece by piece. */
 function searchTextOf(state: TabState): string {
   let text = searchTexts.get(state);
-  if (text === undefined) searchTexts.set(state, (text = `${titleOf(state)} ${redactUrl(state.url)}`.toLowerCase()));
+  if (text === undefined) searchTexts.set(state, (text = `${state.title} ${redactUrl(state.url)}`.toLowerCase()));
   return text;
-}
-
-/** A page with no title is given its address as one, query and all. */
-function titleOf({ title, url }: TabState): string {
-  return /[?#]/.test(title) && url.includes(title.slice(0, 30)) ? '' : title;
 }
 
 export function listingHandlers({ policy, tabUse }: Services): HubHandlers<'browser_devices' | 'browser_tabs'> {
@@ -64,7 +59,7 @@ export function listingHandlers({ policy, tabUse }: Services): HubHandlers<'brow
           const { url, asleep } = tab.state;
           return {
             tab: device.handleOf(tab.number),
-            title: titleOf(tab.state),
+            title: tab.state.title,
             url,
             viewing,
             asleep,

@@ -13,7 +13,8 @@ export function drawChart(rows: { name: string; ours: number; theirs: number }[]
     const [y, longest] = [TOP + index * ROW, Math.max(ours, theirs)];
     return `<text x="${LEFT - 10}" y="${y + 16}" text-anchor="end">${name}</text>${bar(y, ours, longest, OURS)}${bar(y + 13, theirs, longest, THEIRS)}`;
   });
-  const key = (x: number, fill: string, label: string) => `<rect x="${x}" y="14" width="11" height="11" rx="2" fill="${fill}"/><text x="${x + 17}" y="24">${label}</text>`;
+  const key = (x: number, fill: string, label: string) =>
+    `<rect x="${x}" y="14" width="11" height="11" rx="2" fill="${fill}"/><text x="${x + 17}" y="24">${label}</text>`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${LEFT + BAR + 80}" height="${TOP + rows.length * ROW + 6}" font-family="sans-serif" font-size="13" fill="#292524">`,
     '<rect width="100%" height="100%" rx="8" fill="#fff"/>',

@@ -52,5 +52,16 @@ export function recording(agent: Agent) {
 }
 
 export async function overStdio(command: string, args: string[], env: Record<string, string>, cwd: string) {
-  return recording(await agentOver(new StdioClientTransport({ command, args, env: { ...env, HOME: cwd }, cwd, stderr: 'ignore', maxBufferSize: 2 ** 28 } as any)));
+  return recording(
+    await agentOver(
+      new StdioClientTransport({
+        command,
+        args,
+        env: { ...env, HOME: cwd },
+        cwd,
+        stderr: 'ignore',
+        maxBufferSize: 2 ** 28,
+      } as any),
+    ),
+  );
 }

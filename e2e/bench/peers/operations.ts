@@ -21,7 +21,8 @@ export interface Operation {
 }
 
 const inPage = ({ browser }: Contender, expression: string) => browser.evaluate('//site.test', expression);
-const has = ({ text }: Reply, part: string) => assert(text.includes(part), `"${part}" is missing from: ${text.slice(0, 600)}`);
+const has = ({ text }: Reply, part: string) =>
+  assert(text.includes(part), `"${part}" is missing from: ${text.slice(0, 600)}`);
 
 async function visit(contender: Contender, url: string, ...controls: Control[]): Promise<string[]> {
   await contender.act({ goTo: url });
@@ -34,37 +35,50 @@ async function visit(contender: Contender, url: string, ...controls: Control[]):
 }
 
 export function operationsOn(pages: Pages): Operation[] {
-  const clicking = (name: string, result: string, isLate = false): Operation['prepare'] => async (contender) => {
-    const [ref] = await visit(contender, pages.form, { role: 'button', name });
-    return {
-      run: (sample) => contender.clickAndSee(ref!, isLate ? `${result} ${sample + 1}` : undefined),
-      async check(reply, sample) {
-        has(reply, `${result} ${sample + 1}`);
-        assert.equal(await inPage(contender, 'clicks'), sample + 1);
-      },
+  const clicking =
+    (name: string, result: string, isLate = false): Operation['prepare'] =>
+    async (contender) => {
+      const [ref] = await visit(contender, pages.form, { role: 'button', name });
+      return {
+        run: (sample) => contender.clickAndSee(ref!, isLate ? `${result} ${sample + 1}` : undefined),
+        async check(reply, sample) {
+          has(reply, `${result} ${sample + 1}`);
+          assert.equal(await inPage(contender, 'clicks'), sample + 1);
+        },
+      };
     };
-  };
   const typing: Operation['prepare'] = async (contender) => {
     const [ref] = await visit(contender, pages.form, { role: 'textbox', name: FIELDS[0]! });
     return {
       run: (sample) => contender.act({ type: ref!, text: `Some words ${sample}` }),
-      check: async (_reply, sample) => assert.equal(await inPage(contender, 'document.forms[0][0].value'), `Some words ${sample}`),
+      check: async (_reply, sample) =>
+        assert.equal(await inPage(contender, 'document.forms[0][0].value'), `Some words ${sample}`),
     };
   };
-  const behindAnother = (prepare: Operation['prepare']): Operation['prepare'] => async (contender) => {
-    const trial = await prepare(contender);
-    const targetId = await contender.browser.open(pages.other);
-    await until('the other tab', () => contender.browser.evaluate('other.test', 'document.title === "Other"'));
-    return { ...trial, finish: () => contender.browser.cdp.send('Target.closeTarget', { targetId }) };
-  };
-  const wholePage = (url: string, ...texts: string[]): Operation['prepare'] => async (contender) => {
-    await visit(contender, url);
-    return { run: () => contender.wholePage(), check: (reply) => texts.forEach((text) => has(reply, text)) };
-  };
-  const navigating = (url: string): Operation['prepare'] => async (contender) => ({
-    run: (sample) => contender.act({ goTo: `${url}?visit=${sample}` }),
-    check: async (_reply, sample) => assert.deepEqual(await inPage(contender, '[location.search, document.readyState !== "loading"]'), [`?visit=${sample}`, true]),
-  });
+  const behindAnother =
+    (prepare: Operation['prepare']): Operation['prepare'] =>
+    async (contender) => {
+      const trial = await prepare(contender);
+      const targetId = await contender.browser.open(pages.other);
+      await until('the other tab', () => contender.browser.evaluate('other.test', 'document.title === "Other"'));
+      return { ...trial, finish: () => contender.browser.cdp.send('Target.closeTarget', { targetId }) };
+    };
+  const wholePage =
+    (url: string, ...texts: string[]): Operation['prepare'] =>
+    async (contender) => {
+      await visit(contender, url);
+      return { run: () => contender.wholePage(), check: (reply) => texts.forEach((text) => has(reply, text)) };
+    };
+  const navigating =
+    (url: string): Operation['prepare'] =>
+    async (contender) => ({
+      run: (sample) => contender.act({ goTo: `${url}?visit=${sample}` }),
+      check: async (_reply, sample) =>
+        assert.deepEqual(await inPage(contender, '[location.search, document.readyState !== "loading"]'), [
+          `?visit=${sample}`,
+          true,
+        ]),
+    });
 
   return [
     {
@@ -85,19 +99,39 @@ export function operationsOn(pages: Pages): Operation[] {
         const fill = (sample: number) => refs.map((ref, index) => ({ ref, text: `Value ${sample} ${index}` }));
         return {
           run: (sample) => contender.act({ fill: fill(sample) }),
-          check: async (_reply, sample) => assert.deepEqual(await inPage(contender, '[...document.querySelectorAll("input")].map(({ value }) => value)'), fill(sample).map(({ text }) => text)),
+          check: async (_reply, sample) =>
+            assert.deepEqual(
+              await inPage(contender, '[...document.querySelectorAll("input")].map(({ value }) => value)'),
+              fill(sample).map(({ text }) => text),
+            ),
         };
       },
     },
-    { name: 'Whole page: json.html', headline: true, prepare: wholePage(pages.json, 'lightweight data interchange format', 'Report a Bug') },
-    { name: 'Whole page: stdtypes.html', headline: true, samples: 7, prepare: wholePage(pages.stdtypes, 'Truth Value Testing', 'Report a Bug') },
-    { name: 'Whole page: AdminLTE', headline: true, prepare: wholePage(pages.dashboard, 'New Orders', 'All rights reserved') },
+    {
+      name: 'Whole page: json.html',
+      headline: true,
+      prepare: wholePage(pages.json, 'lightweight data interchange format', 'Report a Bug'),
+    },
+    {
+      name: 'Whole page: stdtypes.html',
+      headline: true,
+      samples: 7,
+      prepare: wholePage(pages.stdtypes, 'Truth Value Testing', 'Report a Bug'),
+    },
+    {
+      name: 'Whole page: AdminLTE',
+      headline: true,
+      prepare: wholePage(pages.dashboard, 'New Orders', 'All rights reserved'),
+    },
     {
       name: 'Screenshot',
       headline: true,
       async prepare(contender) {
         await visit(contender, pages.json);
-        return { run: () => contender.screenshot(), check: ({ content }) => assert(content.find(({ type }) => type === 'image').data.length > 20_000) };
+        return {
+          run: () => contender.screenshot(),
+          check: ({ content }) => assert(content.find(({ type }) => type === 'image').data.length > 20_000),
+        };
       },
     },
     { name: 'Navigate: the form', prepare: navigating(pages.form) },
@@ -108,7 +142,10 @@ export function operationsOn(pages: Pages): Operation[] {
         const [ref] = await visit(contender, pages.swagger, { role: 'button', name: 'GET' });
         const isOpen = () => inPage(contender, '!!document.querySelector(".opblock.is-open")');
         // Each click opens or closes the first operation.
-        return { run: () => contender.clickAndSee(ref!), check: async (_reply, sample) => assert.equal(await isOpen(), sample % 2 === 0) };
+        return {
+          run: () => contender.clickAndSee(ref!),
+          check: async (_reply, sample) => assert.equal(await isOpen(), sample % 2 === 0),
+        };
       },
     },
     { name: 'Click that starts an 800 ms request', samples: 5, prepare: clicking('Load', 'Loaded', true) },

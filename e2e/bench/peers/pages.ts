@@ -1,6 +1,17 @@
 import type { Site } from '../../harness/site.ts';
 
-export const FIELDS = ['First name', 'Last name', 'Company', 'Street', 'District', 'City', 'Region', 'Postcode', 'Country', 'Website'];
+export const FIELDS = [
+  'First name',
+  'Last name',
+  'Company',
+  'Street',
+  'District',
+  'City',
+  'Region',
+  'Postcode',
+  'Country',
+  'Website',
+];
 export const SLOW_MS = 800;
 
 export type Pages = ReturnType<typeof servePages>;
@@ -17,7 +28,12 @@ const operation = (summary: string) => ({ get: { summary, responses: { 200: { de
 const API = {
   openapi: '3.0.0',
   info: { title: 'Stock', version: '1' },
-  paths: Object.fromEntries(['teas', 'pots', 'cups', 'trays', 'spoons', 'kettles'].map((name) => [`/api/${name}`, operation(`List the ${name}`)])),
+  paths: Object.fromEntries(
+    ['teas', 'pots', 'cups', 'trays', 'spoons', 'kettles'].map((name) => [
+      `/api/${name}`,
+      operation(`List the ${name}`),
+    ]),
+  ),
 };
 const SWAGGER = `<title>Stock API</title><link rel="stylesheet" href="/npm/swagger-ui-dist/swagger-ui.css"><div id="ui"></div>
   <script src="/npm/swagger-ui-dist/swagger-ui-bundle.js"></script>
@@ -26,7 +42,9 @@ const SWAGGER = `<title>Stock API</title><link rel="stylesheet" href="/npm/swagg
 /** Only the form was written for this benchmark. */
 export function servePages(site: Site) {
   site.route('/slow', () => new Promise((resolve) => setTimeout(resolve, SLOW_MS, 'Loaded')));
-  site.route('/api/teas', (_request, response) => response.writeHead(200, { 'content-type': 'application/json' }).end('["Lapsang"]'));
+  site.route('/api/teas', (_request, response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).end('["Lapsang"]'),
+  );
   return {
     form: site.page(FORM),
     other: site.page('<title>Other</title><p>The person reads this.</p>', 'other.test'),

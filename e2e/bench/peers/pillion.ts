@@ -12,12 +12,19 @@ function stepOf(action: Action) {
 }
 
 /** The headless hub with its defaults, and a paired Chromium whose one tab shows `url`. */
-export async function pillion(transport: 'stdio' | 'HTTP', home: string, url: string, options: BrowserOptions): Promise<Contender> {
+export async function pillion(
+  transport: 'stdio' | 'HTTP',
+  home: string,
+  url: string,
+  options: BrowserOptions,
+): Promise<Contender> {
   const hub = await startHubProcess(home);
   const access = await pillionJson(home, 'agent', 'add', 'bench');
   const pairing = await pillionJson(home, 'pair');
   const browser = await startBrowser({ ...options, url: pairing.url, extensionDirs: [pairing.extensionDir] });
-  const { call: send, ...session } = recording(transport === 'HTTP' ? await connectAgent(access) : await connectOverStdio(home, { PILLION_TOKEN: access.token }));
+  const { call: send, ...session } = recording(
+    transport === 'HTTP' ? await connectAgent(access) : await connectOverStdio(home, { PILLION_TOKEN: access.token }),
+  );
   await until('pairing', async () => (await send('browser_devices')).text.includes(' live'));
   await browser.evaluate('/pair', `location.replace('${url}')`);
   const tab = await until('the tab', async () => handleIn((await send('browser_tabs')).text));
@@ -31,13 +38,19 @@ export async function pillion(transport: 'stdio' | 'HTTP', home: string, url: st
     name: `Pillion ${transport}`,
     browser,
     act,
-    actAll: (actions) => (actions.length === 1 ? act(actions[0]!) : call('browser_batch', { steps: actions.map(stepOf) })),
+    actAll: (actions) =>
+      actions.length === 1 ? act(actions[0]!) : call('browser_batch', { steps: actions.map(stepOf) }),
     listTabs: () => send('browser_tabs'),
     wholePage: () => call('browser_snapshot', { full: true }),
     screenshot: () => call('browser_take_screenshot'),
     clickAndSee: (click) => act({ click }),
     looks: ([first]) => [() => call('browser_find', { text: first!.text }), () => call('browser_snapshot')],
-    refIn: (seen, { role, name }) => new RegExp(role === 'link' ? `(?:link "|\\[)${escaped(name)}[^\\n]*?\\b(e\\d+)` : `${role} "${escaped(name)}[^\\n]*?" (e\\d+)`).exec(seen)?.[1],
+    refIn: (seen, { role, name }) =>
+      new RegExp(
+        role === 'link'
+          ? `(?:link "|\\[)${escaped(name)}[^\\n]*?\\b(e\\d+)`
+          : `${role} "${escaped(name)}[^\\n]*?" (e\\d+)`,
+      ).exec(seen)?.[1],
     async close() {
       await session.agent.close();
       await hub.close();

@@ -5,7 +5,11 @@ import type { Browser } from '../../harness/browser.ts';
 import { ROOT } from '../../harness/util.ts';
 import { escaped, oneByOne, overStdio, type Action, type Contender } from './contender.ts';
 
-export const PEER_VERSIONS = { '@playwright/mcp': '0.0.88', 'chrome-devtools-mcp': '1.17.0', 'agent-browser': '0.41.2' };
+export const PEER_VERSIONS = {
+  '@playwright/mcp': '0.0.88',
+  'chrome-devtools-mcp': '1.17.0',
+  'agent-browser': '0.41.2',
+};
 
 const FOLDER = process.env.PILLION_BENCH_PEERS ?? join(ROOT, '.cache/peers');
 const bin = (name: string) => join(FOLDER, 'node_modules/.bin', name);
@@ -15,7 +19,9 @@ export function installPeers() {
   if (existsSync(bin('agent-browser'))) return;
   mkdirSync(FOLDER, { recursive: true });
   writeFileSync(join(FOLDER, 'package.json'), JSON.stringify({ private: true, dependencies: PEER_VERSIONS }));
-  execFileSync('npm', ['install', '--prefix', FOLDER, '--ignore-scripts', '--no-audit', '--no-fund'], { stdio: 'inherit' });
+  execFileSync('npm', ['install', '--prefix', FOLDER, '--ignore-scripts', '--no-audit', '--no-fund'], {
+    stdio: 'inherit',
+  });
 }
 
 export async function playwright(browser: Browser, scratch: string): Promise<Contender> {
@@ -24,8 +30,11 @@ export async function playwright(browser: Browser, scratch: string): Promise<Con
   const act = (action: Action) => {
     if ('goTo' in action) return call('browser_navigate', { url: action.goTo });
     if ('click' in action) return call('browser_click', { target: action.click });
-    if ('type' in action) return call('browser_type', { target: action.type, text: action.text, submit: action.submit });
-    return call('browser_fill_form', { fields: action.fill.map(({ ref, text }) => ({ target: ref, name: ref, type: 'textbox', value: text })) });
+    if ('type' in action)
+      return call('browser_type', { target: action.type, text: action.text, submit: action.submit });
+    return call('browser_fill_form', {
+      fields: action.fill.map(({ ref, text }) => ({ target: ref, name: ref, type: 'textbox', value: text })),
+    });
   };
   return {
     ...session,
@@ -41,7 +50,10 @@ export async function playwright(browser: Browser, scratch: string): Promise<Con
       if (awaiting) await call('browser_wait_for', { text: awaiting });
       return call('browser_snapshot');
     },
-    looks: (wanted) => [() => call('browser_find', { regex: wanted.map(({ text }) => escaped(text)).join('|') }), () => call('browser_snapshot')],
+    looks: (wanted) => [
+      () => call('browser_find', { regex: wanted.map(({ text }) => escaped(text)).join('|') }),
+      () => call('browser_snapshot'),
+    ],
     refIn: (seen, { role, name }) => new RegExp(`${role} "${escaped(name)}[^\\n]*?\\[ref=(\\w+)\\]`).exec(seen)?.[1],
     close: () => session.agent.close(),
   };
@@ -49,15 +61,21 @@ export async function playwright(browser: Browser, scratch: string): Promise<Con
 
 export async function devTools(browser: Browser, scratch: string): Promise<Contender> {
   const args = ['--browserUrl', endpointOf(browser), '--no-usage-statistics', '--no-performance-crux'];
-  const { call: send, ...session } = await overStdio(bin('chrome-devtools-mcp'), args, { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' }, scratch);
+  const { call: send, ...session } = await overStdio(
+    bin('chrome-devtools-mcp'),
+    args,
+    { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' },
+    scratch,
+  );
   const call = (name: string, input = {}) => send(name, { pageId: 1, ...input });
   async function act(action: Action) {
-      if ('goTo' in action) return call('navigate_page', { type: 'url', url: action.goTo });
-      if ('click' in action) return call('click', { uid: action.click });
-      if ('fill' in action) return call('fill_form', { elements: action.fill.map(({ ref, text }) => ({ uid: ref, value: text })) });
-      const filled = await call('fill', { uid: action.type, value: action.text });
-      return action.submit ? call('press_key', { key: 'Enter' }) : filled;
-    }
+    if ('goTo' in action) return call('navigate_page', { type: 'url', url: action.goTo });
+    if ('click' in action) return call('click', { uid: action.click });
+    if ('fill' in action)
+      return call('fill_form', { elements: action.fill.map(({ ref, text }) => ({ uid: ref, value: text })) });
+    const filled = await call('fill', { uid: action.type, value: action.text });
+    return action.submit ? call('press_key', { key: 'Enter' }) : filled;
+  }
   await send('list_pages');
   return {
     ...session,
@@ -79,7 +97,11 @@ export async function devTools(browser: Browser, scratch: string): Promise<Conte
 }
 
 export async function agentBrowser(browser: Browser, scratch: string): Promise<Contender> {
-  const env = { AGENT_BROWSER_CDP: String(browser.debugPort), AGENT_BROWSER_NO_VERSION_CHECK: '1', AGENT_BROWSER_IDLE_TIMEOUT_MS: '300000' };
+  const env = {
+    AGENT_BROWSER_CDP: String(browser.debugPort),
+    AGENT_BROWSER_NO_VERSION_CHECK: '1',
+    AGENT_BROWSER_IDLE_TIMEOUT_MS: '300000',
+  };
   const { call: send, ...session } = await overStdio(bin('agent-browser'), ['mcp', '--tools', 'all'], env, scratch);
   const call = (name: string, input = {}) => send(`agent_browser_${name}`, input);
   function commandsOf(action: Action): string[][] {
@@ -99,16 +121,19 @@ export async function agentBrowser(browser: Browser, scratch: string): Promise<C
     name: 'agent-browser',
     browser,
     act,
-    actAll: (actions) => (actions.length === 1 ? act(actions[0]!) : call('batch', { commands: actions.flatMap(commandsOf) })),
+    actAll: (actions) =>
+      actions.length === 1 ? act(actions[0]!) : call('batch', { commands: actions.flatMap(commandsOf) }),
     listTabs: () => call('tab_list'),
     wholePage: () => call('snapshot', { interactive: false }),
     screenshot: () => call('screenshot', { format: 'jpeg' }),
-    clickAndSee: (ref, awaiting) => call('batch', { commands: [['click', ref], ...(awaiting ? [['wait', '--text', awaiting]] : []), ['snapshot']] }),
+    clickAndSee: (ref, awaiting) =>
+      call('batch', { commands: [['click', ref], ...(awaiting ? [['wait', '--text', awaiting]] : []), ['snapshot']] }),
     looks: ([first]) => [
       () => (first!.isControl ? call('snapshot', { interactive: true }) : call('read', { filter: first!.text })),
       () => call('snapshot', { interactive: false }),
     ],
-    refIn: (seen, { role, name }) => new RegExp(`${role} "${escaped(name)}[^\\n]*?ref=(\\w+)`).exec(seen)?.[1]?.replace(/^/, '@'),
+    refIn: (seen, { role, name }) =>
+      new RegExp(`${role} "${escaped(name)}[^\\n]*?ref=(\\w+)`).exec(seen)?.[1]?.replace(/^/, '@'),
     async close() {
       await call('close');
       await session.agent.close();

@@ -20,7 +20,9 @@ const WARM_UPS = 5;
 /** Lets one contender's trailing work end before the next is timed. */
 const REST_MS = 60;
 
-const { values: options } = parseArgs({ options: { only: { type: 'string', default: '' }, solo: { type: 'boolean' }, chart: { type: 'string' } } });
+const { values: options } = parseArgs({
+  options: { only: { type: 'string', default: '' }, solo: { type: 'boolean' }, chart: { type: 'string' } },
+});
 const isWanted = (name: string) => new RegExp(options.only, 'i').test(name);
 
 const site = await startSite();
@@ -41,7 +43,8 @@ if (!options.solo) {
 
 async function measure({ prepare, samples = 15 }: Operation) {
   const runs = [];
-  for (const contender of contenders) runs.push({ contender, trial: await prepare(contender), times: [] as number[], tokens: 0 });
+  for (const contender of contenders)
+    runs.push({ contender, trial: await prepare(contender), times: [] as number[], tokens: 0 });
   const warmUps = samples < 15 ? 2 : WARM_UPS;
   for (let sample = 0; sample < warmUps + samples; sample++) {
     for (const turn of runs.keys()) {
@@ -77,7 +80,12 @@ try {
     const results = await measure(operation);
     const times = results.map(({ ms }) => ms);
     timed.push({ ...operation, ours: times[0]!, theirs: bestPeer(times) });
-    printRow(operation.name, ...results.map(({ ms, tokens }) => `${round(ms)} / ${tokens}`), `${(bestPeer(times) / times[0]!).toFixed(1)}x`, share(results.map(({ tokens }) => tokens)));
+    printRow(
+      operation.name,
+      ...results.map(({ ms, tokens }) => `${round(ms)} / ${tokens}`),
+      `${(bestPeer(times) / times[0]!).toFixed(1)}x`,
+      share(results.map(({ tokens }) => tokens)),
+    );
   }
   const headline = timed.filter((each) => each.headline);
   const mean = Math.exp(headline.reduce((sum, { ours, theirs }) => sum + Math.log(theirs / ours), 0) / headline.length);
@@ -86,7 +94,12 @@ try {
 
   const totals = contenders.map(() => ({ calls: 0, tokens: 0 }));
   const printCosts = (name: string, costs: typeof totals) =>
-    printRow(name, ...costs.map(({ calls, tokens }) => `${calls} / ${tokens}`), share(costs.map(({ calls }) => calls)), share(costs.map(({ tokens }) => tokens)));
+    printRow(
+      name,
+      ...costs.map(({ calls, tokens }) => `${calls} / ${tokens}`),
+      share(costs.map(({ calls }) => calls)),
+      share(costs.map(({ tokens }) => tokens)),
+    );
   printHead('calls / tokens', 'Calls', 'Tokens');
   for (const [name, turns] of Object.entries(tasksOn(pages)).filter(([each]) => isWanted(`task ${each}`))) {
     const costs = [];

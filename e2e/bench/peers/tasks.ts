@@ -27,7 +27,13 @@ export function tasksOn(pages: Pages): Record<string, Turn[]> {
     ],
     'Fill in a form': [
       goTo(pages.form, ...FIELDS.map(textbox), button('Preview')),
-      { act: (ref) => [{ fill: FIELDS.map((name) => ({ ref: ref(textbox(name)), text: `My ${name}` })) }, { click: ref(button('Preview')) }], needs: ['Previewing My First name'] },
+      {
+        act: (ref) => [
+          { fill: FIELDS.map((name) => ({ ref: ref(textbox(name)), text: `My ${name}` })) },
+          { click: ref(button('Preview')) },
+        ],
+        needs: ['Previewing My First name'],
+      },
     ],
     'Call an API in Swagger UI': [
       goTo(pages.swagger, button('GET')),
@@ -45,21 +51,32 @@ export function tasksOn(pages: Pages): Record<string, Turn[]> {
 }
 
 export function tokensOf(calls: Contender['calls']): number {
-  return calls.reduce((sum, { input, reply }) => sum + encode(JSON.stringify(input) + reply.text, { disallowedSpecial: new Set() }).length, 0);
+  return calls.reduce(
+    (sum, { input, reply }) =>
+      sum + encode(JSON.stringify(input) + reply.text, { disallowedSpecial: new Set() }).length,
+    0,
+  );
 }
 
 export async function runTask(contender: Contender, turns: Turn[]) {
   const { calls } = contender;
   calls.length = 0;
   let seen = '';
-  const shows = (text: string, needs: Turn['needs']) => needs.every((need) => (typeof need === 'string' ? text.includes(need) : contender.refIn(text, need)));
+  const shows = (text: string, needs: Turn['needs']) =>
+    needs.every((need) => (typeof need === 'string' ? text.includes(need) : contender.refIn(text, need)));
   for (const { act, needs } of turns) {
     const before = seen;
     seen = (await contender.actAll(act((control) => contender.refIn(before, control)!))).text;
     if (shows(seen, needs)) continue;
     const charged = calls.length;
-    const looks = contender.looks(needs.map((need) => ({ text: typeof need === 'string' ? need : need.name, isControl: typeof need !== 'string' })));
-    await until(`${contender.name} to show ${JSON.stringify(needs)}`, async () => shows((await contender.wholePage()).text, needs), 20_000);
+    const looks = contender.looks(
+      needs.map((need) => ({ text: typeof need === 'string' ? need : need.name, isControl: typeof need !== 'string' })),
+    );
+    await until(
+      `${contender.name} to show ${JSON.stringify(needs)}`,
+      async () => shows((await contender.wholePage()).text, needs),
+      20_000,
+    );
     for (const look of looks) {
       calls.length = charged;
       seen = (await look()).text;
