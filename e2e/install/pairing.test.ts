@@ -107,6 +107,7 @@ test("an extension on the hub's machine updates and reloads itself, and stays pa
   const { packageRoot, upgrade } = person.upgradablePackage();
   const ride = await startRide({ hub: { packageRoot } });
   onTestFinished(() => ride.close());
+  await expect.poll(() => ride.browser.evaluate('/pair', 'document.body.innerText')).toContain('Paired as');
   await person.turnOnDeveloperMode(ride.browser);
 
   await ride.restartHub(() => upgrade('feedfacefeedface'));

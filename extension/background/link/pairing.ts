@@ -12,11 +12,19 @@ async function stampedKey(): Promise<string | undefined> {
   return response && hubStamp.parse(await response.json()).key;
 }
 
+/** When Chromium loads an extension that has `webRequest`, a navigation that has only just begun can stall for good. */
+async function restartStalledTabs({ code }: PairingLink): Promise<void> {
+  for (const { id, url, pendingUrl = '' } of await chrome.tabs.query({})) {
+    if (!url && parsePairingUrl(pendingUrl)?.code === code) await chrome.tabs.update(id, { url: pendingUrl });
+  }
+}
+
 async function pair(link: PairingLink): Promise<void> {
   try {
     const dialled = await dial(link);
     void chrome.storage.local.set({ hub: { key: dialled.hubKey, addresses: [link.address] } });
     adopt(dialled, link.address);
+    await restartStalledTabs(link);
   } catch (error) {
     tried.delete(link.code);
     if (!isConnected()) showInPanel({ link: 'refused', problem: toFailureData(error).message });
