@@ -21,7 +21,7 @@ export interface Sending {
   host: string;
   model: string;
   instructions: string;
-  items: { page: SavedPage; text: string }[];
+  items: { page: SavedPage; sentTitle: string; sentUrl: string; text: string }[];
   keptBack: { page: SavedPage; reason: KeptBackReason }[];
   /** Pages of which nothing was captured. */
   empty: number[];
@@ -37,7 +37,7 @@ export const archiveOperations = {
   archive_open: operation<{ archive: ArchiveSummary; pages: SavedPage[] }>()(z.strictObject({ id })),
   archive_view: operation<PageView>()(z.strictObject({ page: z.int() })),
   archive_find: operation<SearchHit[]>()(z.strictObject({ query: z.string().max(2000) })),
-  /** These three start a job, which the queue then shows. */
+  /** These three are jobs, which the queue shows. Each answers when it has ended or been cancelled. */
   archive_start: operation()(archiveCommands.archive_create.input),
   archive_reopen: operation()(archiveCommands.archive_reopen.input),
   archive_describe: operation()(reviewed),

@@ -9,8 +9,7 @@ import type { Archives } from './archives.ts';
 import { sendingOf } from './catalogue/sending.ts';
 
 const HITS = 50;
-/** A job that cannot start fails within this time, and the console can then say why. */
-const START_MS = 700;
+const TO_THE_END = { until: Infinity, throughAbsence: true, throughApproval: true };
 
 export function archiveOperationHandlers(
   services: Services,
@@ -20,10 +19,10 @@ export function archiveOperationHandlers(
   const { store } = archives;
   const viewer = (): ReturnType<Archives['viewerOf']> => archives.viewerOf(PERSON);
 
-  async function start<Name extends CommandName>(name: Name, input: object): Promise<OutputOf<Name> | undefined> {
-    const patience = { until: Date.now() + START_MS };
-    const outcome = await dispatcher.dispatch({ agent: PERSON, session: '' }, name, input, patience);
-    return outcome.status === 'pending' ? undefined : outputOf(outcome);
+  async function runJob<Name extends CommandName>(name: Name, input: object): Promise<OutputOf<Name> | undefined> {
+    const outcome = await dispatcher.dispatch({ agent: PERSON, session: '' }, name, input, TO_THE_END);
+    const endedByPerson = outcome.status === 'failed' && ['cancelled', 'stopped'].includes(outcome.code);
+    return endedByPerson ? undefined : outputOf(outcome);
   }
 
   return {
@@ -32,15 +31,15 @@ export function archiveOperationHandlers(
     archive_view: ({ page }) => store.call('view', page, viewer()),
     archive_find: async ({ query }) => (await store.call('search', { query, limit: HITS }, viewer())).hits,
     async archive_start(input) {
-      await start('archive_create', input);
+      await runJob('archive_create', input);
     },
     async archive_reopen(input) {
-      const [failed] = (await start('archive_reopen', input))?.failed ?? [];
+      const [failed] = (await runJob('archive_reopen', input))?.failed ?? [];
       if (failed) throw new Failure('not_reopened', `Not every tab could be reopened. ${failed.reason}`);
     },
     archive_preview: (input) => sendingOf(services, archives, PERSON, input),
     async archive_describe(input) {
-      await start('catalogue_reviewed', input);
+      await runJob('catalogue_reviewed', input);
     },
     async archive_share({ id, shared }) {
       audit.recordChange({ summary: `${shared ? 'Shared' : 'Stopped sharing'} the archive ${id}` }, () => undefined);

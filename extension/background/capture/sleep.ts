@@ -18,9 +18,14 @@ async function rouse(job: Job): Promise<void> {
   });
 }
 
-/** The browser calls both a crashed tab and a restored one unloaded, but only the first has ever had a document. */
-async function hasCrashed({ id, discarded, frozen }: Job['tab']): Promise<boolean> {
-  return !discarded && !frozen && !!(await chrome.webNavigation.getFrame({ tabId: id, frameId: 0 }))?.url;
+/** The browser calls both a crashed tab and a restored one unloaded, but only the first has ever loaded. */
+const everLoaded = new Set<number | undefined>();
+void chrome.tabs.query({ status: 'complete' }).then((tabs) => tabs.forEach(({ id }) => everLoaded.add(id)));
+chrome.tabs.onUpdated.addListener((id, { status }) => status === 'complete' && everLoaded.add(id));
+chrome.tabs.onRemoved.addListener((id) => everLoaded.delete(id));
+
+function hasCrashed({ id, status, discarded }: Job['tab']): boolean {
+  return status === 'unloaded' && !discarded && everLoaded.has(id);
 }
 
 /** Unloads a tab, unless the person is looking at it. */
@@ -33,7 +38,7 @@ export async function putToSleep(tabId: number): Promise<void> {
 export async function whileAwake<Result>(job: Job, mayWake: boolean, work: () => Promise<Result>): Promise<Result> {
   const { tab } = job;
   if (!isAsleep(tab)) return work();
-  if (await hasCrashed(tab)) throw new Failure('tab_crashed', 'The tab has crashed, and its page is lost.');
+  if (hasCrashed(tab)) throw new Failure('tab_crashed', 'The tab has crashed, and its page is lost.');
   if (!mayWake) throw TAB_ASLEEP;
   try {
     await rouse(job);

@@ -19,7 +19,7 @@ const SHOWN_ON_CARD = 20;
 
 function cardFor({ settings }: Services, sending: Sending, { agent }: HubJob): Approval {
   const { host, model, instructions, items, keptBack } = sending;
-  const rest = items.slice(SHOWN_ON_CARD).map(({ text }) => text.slice(0, text.indexOf('\n\n')));
+  const rest = items.slice(SHOWN_ON_CARD).map(({ sentTitle, sentUrl }) => `${sentTitle} ${sentUrl}`);
   return {
     id: newId('q'),
     kind: 'action',

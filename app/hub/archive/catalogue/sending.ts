@@ -41,8 +41,9 @@ export async function sendingOf(
       if (!excerpt) sending.empty.push(page.id);
       else if (reason) sending.keptBack.push({ page, reason });
       else {
-        const text = `Title: ${redacted(page.title)}\nAddress: ${redactAddress(page.url, true)}\n\n${redacted(excerpt)}`;
-        sending.items.push({ page, text });
+        const [sentTitle, sentUrl] = [redacted(page.title), redactAddress(page.url, true)];
+const text = `Title: ${sentTitle}\nAddress: ${sentUrl}\n\n${redacted(excerpt)}`;
+        sending.items.push({ page, sentTitle, sentUrl, text });
         sending.fingerprint = hash('sha256', sending.fingerprint + text);
       }
     }
