@@ -3,6 +3,7 @@ import type { ComponentType } from 'react';
 import { Agents } from './agents/Agents.tsx';
 import { Approvals } from './approvals/Approvals.tsx';
 import { Apps } from './apps/Apps.tsx';
+import { Archives } from './archive/Archives.tsx';
 import { Audit } from './audit/Audit.tsx';
 import { Devices } from './devices/Devices.tsx';
 import { Doctor } from './doctor/Doctor.tsx';
@@ -27,6 +28,7 @@ export const SCREENS: [Screen, ...Screen[]] = [
   { id: 'approvals', label: 'Approvals', icon: icons.ShieldCheck, group: '', Component: Approvals },
   { id: 'queue', label: 'Queue', icon: icons.ListChecks, group: '', Component: Queue },
   { id: 'audit', label: 'Audit log', icon: icons.ScrollText, group: '', Component: Audit },
+  { id: 'archives', label: 'Archives', icon: icons.Archive, group: 'Tools', Component: Archives },
   { id: 'apps', label: 'Apps', icon: icons.AppWindow, group: 'Tools', Component: Apps },
   { id: 'agents', label: 'Agents', icon: icons.Bot, group: 'Access', Component: Agents },
   { id: 'devices', label: 'Devices', icon: icons.MonitorSmartphone, group: 'Access', Component: Devices },

@@ -25,11 +25,7 @@ export function Archives(): ReactNode {
   };
 
   return (
-    <Page
-      fill
-      title="Archives"
-      actions={<SearchField label="Search saved pages" value={query} onChange={searchFor} />}
-    >
+    <Page fill title="Archives" actions={<SearchField label="Search saved pages" value={query} onChange={searchFor} />}>
       <Loaded query={archives}>
         {(all) => {
           const named = all.find(({ id }) => id === detail) ?? (detail === 'latest' ? all[0] : undefined);

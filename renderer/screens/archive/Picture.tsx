@@ -12,7 +12,10 @@ interface Picked<Tab> {
 
 function chartsOf<Tab extends OverviewTab>(tabs: Tab[], now: number): [string, Slice<Tab>[]][] {
   const { sites, ages, states, windows, duplicates } = overviewOf(tabs, now);
-  const others = { label: `${sites.length - ROWS + 1} other sites`, tabs: sites.slice(ROWS - 1).flatMap((site) => site.tabs) };
+  const others = {
+    label: `${sites.length - ROWS + 1} other sites`,
+    tabs: sites.slice(ROWS - 1).flatMap((site) => site.tabs),
+  };
   const copies = { label: 'Duplicates', tabs: duplicates.flatMap((same) => same.tabs.slice(1)) };
   const inState = (state: string, label: string): Slice<Tab> => ({
     label,
@@ -21,7 +24,10 @@ function chartsOf<Tab extends OverviewTab>(tabs: Tab[], now: number): [string, S
   return [
     ['Sites', sites.length > ROWS ? [...sites.slice(0, ROWS - 1), others] : sites],
     ['Last shown', ages],
-    ['Kinds', [copies, inState('asleep', 'Asleep'), inState('pinned', 'Pinned'), ...(windows.length > 1 ? windows : [])]],
+    [
+      'Kinds',
+      [copies, inState('asleep', 'Asleep'), inState('pinned', 'Pinned'), ...(windows.length > 1 ? windows : [])],
+    ],
   ];
 }
 

@@ -3,7 +3,18 @@ import { useState, type ReactNode } from 'react';
 import type { ArchiveSummary, PageStatus, SavedPage } from '../../../shared/archive/records.ts';
 import { plain } from '../../../shared/console/plain.ts';
 import { Loaded, run, useQuery } from '../../hub/index.ts';
-import { Badge, Button, Confirm, count, IconButton, Menu, Notice, Progress, VirtualList, type Tone } from '../../ui/index.ts';
+import {
+  Badge,
+  Button,
+  Confirm,
+  count,
+  IconButton,
+  Menu,
+  Notice,
+  Progress,
+  VirtualList,
+  type Tone,
+} from '../../ui/index.ts';
 import { TwoLines } from '../../ui/review/BeforeSending.tsx';
 import { Describe } from './Describe.tsx';
 import { usePicture } from './Picture.tsx';

@@ -42,7 +42,7 @@ export async function sendingOf(
       else if (reason) sending.keptBack.push({ page, reason });
       else {
         const [sentTitle, sentUrl] = [redacted(page.title), redactAddress(page.url, true)];
-const text = `Title: ${sentTitle}\nAddress: ${sentUrl}\n\n${redacted(excerpt)}`;
+        const text = `Title: ${sentTitle}\nAddress: ${sentUrl}\n\n${redacted(excerpt)}`;
         sending.items.push({ page, sentTitle, sentUrl, text });
         sending.fingerprint = hash('sha256', sending.fingerprint + text);
       }
