@@ -8,6 +8,7 @@ import type { Caller } from '../hub/dispatch/caller.ts';
 import { sendJson } from '../hub/net/listener.ts';
 import type { Services } from '../hub/services.ts';
 import { admit, HttpFailure, readJson } from './admission.ts';
+import { Cancellations } from './cancellations.ts';
 import { toToolResult } from './format/result.ts';
 import { readResource, toolsOf } from './service.ts';
 import { INSTRUCTIONS, SERVER_INFO } from './tools.ts';
@@ -51,14 +52,16 @@ function isPlainLegacyCall(body: unknown): boolean {
 
 /** Streamable HTTP at /mcp, in both protocol revisions. */
 export function serveMcp(services: Services): void {
+  const cancellations = new Cancellations();
   const serveAnyRevision = toNodeHandler(
     createMcpHandler(({ authInfo }) => serverFor(services, authInfo?.extra?.caller as Caller)),
   );
 
   services.listener.endpoint('/mcp', async (request: IncomingMessage, response: ServerResponse, peer?: TailnetPeer) => {
     try {
-      const caller = admit(services, request, response, peer);
+      const admitted = admit(services, request, response, peer);
       const body = request.method === 'POST' ? await readJson(request) : undefined;
+      const caller = cancellations.watch(admitted, body, response);
       if (isPlainLegacyCall(body)) {
         // The SDK would answer with an event stream, on which a client waits out its timeout if the hub dies.
         const transport = new NodeStreamableHTTPServerTransport({

@@ -16,7 +16,7 @@ import { libraryHandlers } from './library/propose.ts';
 import { libraryRequestHandlers } from './library/requests.ts';
 import { modelOperationHandlers } from './models/operations.ts';
 import { coreOperationHandlers } from './operations.ts';
-import { connectQueue, startUpkeep } from './reactions.ts';
+import { connectQueue, endWorkIfStopped, startUpkeep } from './reactions.ts';
 import { createServices, type HubOptions, type Services } from './services.ts';
 import { databasePath, lockHome, openDatabase } from './store/database.ts';
 import { MIGRATIONS } from './store/migrations.ts';
@@ -93,6 +93,7 @@ export async function startHub(
   stampExtension();
   addresses.on('change', stampExtension);
   services.queue.restore();
+  endWorkIfStopped(services);
   cleanup.defer(startUpkeep(services));
 
   const started = cleanup.move();

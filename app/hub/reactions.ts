@@ -13,8 +13,16 @@ function isAgentWork({ record }: Ticket): boolean {
   return record.agentId !== PERSON.id && record.name !== 'browser_poll';
 }
 
+/** The person's own long jobs, such as an archive, end too. */
+export function endWorkIfStopped({ stop, queue, tabUse }: Services): void {
+  if (!stop.stopped) return;
+  queue.cancelWhere(({ record }) => record.name !== 'browser_poll', STOPPED);
+  tabUse.release(() => true);
+}
+
 /** How the queue follows devices and the stop switch. */
-export function connectQueue({ connections, queue, tickets, aftermath, stop, tabUse, carry }: Services): void {
+export function connectQueue(services: Services): void {
+  const { connections, queue, tickets, aftermath, stop, tabUse, carry } = services;
   connections.on('live', (device) => queue.deviceIsLive(device));
   connections.on('offline', (device) => {
     for (const ticket of tickets.pending()) if (ticket.record.deviceId === device.id) ticket.wake();
@@ -34,12 +42,7 @@ export function connectQueue({ connections, queue, tickets, aftermath, stop, tab
     const why = new Failure('device_paused', `The person paused ${device.name}. Ask them to unpause it.`);
     queue.cancelWhere((ticket) => isAgentWork(ticket) && ticket.record.deviceId === device.id, why);
   });
-  stop.on('change', () => {
-    if (!stop.stopped) return;
-    // The person's own long jobs, such as an archive, end too.
-    queue.cancelWhere((ticket) => ticket.record.name !== 'browser_poll', STOPPED);
-    tabUse.release(() => true);
-  });
+  stop.on('change', () => endWorkIfStopped(services));
 }
 
 /** Expiry and clean-up. Returns the function that ends them. */

@@ -92,6 +92,16 @@ test.each([
     /^approval_void/,
   ],
   [
+    'a harmless new label',
+    async (evaluate: any) => (
+      await evaluate(
+        'document.forms[0].card.remove(); label.textContent = "Back"; document.querySelector("button").onclick = () => fetch("/order", { method: "POST" }); document.querySelector("button").type = "button"',
+      ),
+      ride.approve()
+    ),
+    /^approval_void/,
+  ],
+  [
     'expiry',
     () => {
       vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 301_000 });

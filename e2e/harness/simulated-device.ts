@@ -92,7 +92,8 @@ export class SimulatedDevice {
   }
 
   #receive(frame: any) {
-    if (frame.type !== 'command') return void (frame.type === 'ack' || this.received.push(frame));
+    if (frame.type === 'ack') return;
+    if (frame.type !== 'command') return void this.received.push(frame);
     const result = this.onCommand(frame);
     if (result) this.send({ type: 'result', id: frame.id, attempt: frame.attempt, result });
   }

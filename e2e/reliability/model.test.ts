@@ -45,7 +45,7 @@ const MOVES: Record<string, [number, (world: World, n: number) => unknown]> = {
   duplicateToHub: [2, (world, n) => when(pick(world.toHub, n), (frame) => world.toHub.push(frame))],
   dropToDevice: [2, (world, n) => take(world.toDevice, n)],
   dropToHub: [2, (world, n) => take(world.toHub, n)],
-  heartbeat: [2, (world) => world.journal.resend().catch(() => undefined) && undefined],
+  heartbeat: [2, (world) => void world.journal.resend()],
   disconnect: [2, (world) => world.disconnect()],
   crashWorker: [2, (world) => world.crashWorker()],
   crashHub: [2, (world) => world.crashHub()],

@@ -172,6 +172,30 @@ test('a retry of a call whose answer was lost gets that answer, and a deliberate
   expect(targets()).toHaveLength(3);
 });
 
+test('a client that times out, and says so on another connection, can retry safely', async () => {
+  const call = { name: 'browser_click', arguments: { tab: 'phone/1', target: '#hang' } };
+  const giveUp = new AbortController();
+  const lost = ride.agent.client.callTool(call, undefined, { signal: giveUp.signal });
+  await expect.poll(targets).toEqual(['#hang']);
+  giveUp.abort();
+  await expect(lost).rejects.toThrow('abort');
+  await expect.poll(() => ride.hub.tickets.pending()[0]!.waiters.size).toBe(0);
+  const retry = click('#hang');
+  await expect.poll(() => ride.hub.tickets.pending()[0]!.waiters.size).toBe(1);
+  ride.device.send({ type: 'result', id: sent[0]!.id, attempt: 1, result: DONE });
+  expect(await retry).toContain('identical earlier call');
+  expect(targets()).toHaveLength(1);
+});
+
+test('Stop while the hub is down ends what is queued', async () => {
+  await ride.goOffline();
+  const queued = await click('#a');
+  ride.hub.store.write('stopped', true);
+  await ride.restartHub();
+  await ride.call('resume', {});
+  expect((await ride.agent.settle(queued)).text).toMatch(/^stopped/);
+});
+
 test('an idempotency key runs its action once, across a restart', async () => {
   await Promise.all([click('#a', { idempotencyKey: 'k' }), click('#a', { idempotencyKey: 'k' })]);
   await ride.restartHub();

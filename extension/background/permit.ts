@@ -1,5 +1,6 @@
 import type { FileRef, Effect } from '../../shared/commands/results.ts';
 import { SiteAccess } from '../../shared/consent/access.ts';
+import { APPROVAL_VOID } from '../../shared/consent/approval.ts';
 import type { Gate } from '../../shared/consent/categories.ts';
 import { CLASSIFIER_REVISION, classify } from '../../shared/consent/classifier/classify.ts';
 import { digestOf, sha256Hex } from '../../shared/consent/digest.ts';
@@ -41,12 +42,15 @@ export class PermittedJob implements Job {
   readonly #frame: CommandFrame;
   readonly #abort = new AbortController();
   readonly #access: SiteAccess;
+  /** Approved facts that the handler has not found again yet. */
+  readonly #unmatched: Set<string>;
   #givesUpAt = Date.now() + RUN_MS;
   #timer: number | undefined;
 
   constructor(frame: CommandFrame) {
     const { id, agent, permit } = frame;
     this.#frame = frame;
+    this.#unmatched = new Set(permit.approved);
     this.id = id;
     this.agent = agent;
     this.signal = this.#abort.signal;
@@ -72,6 +76,7 @@ export class PermittedJob implements Job {
 
   async clear(facts: ActionFacts[], picture?: () => Promise<string | undefined>): Promise<void> {
     const { classifier, flow, cleared } = this.#frame.permit;
+    if (this.#unmatched.size > 0) for (const each of facts) this.#unmatched.delete(digestOf(each));
     const questions = facts
       .filter((each) => classifier !== CLASSIFIER_REVISION || classify(each, flow).gate)
       .map((each) => ({ digest: digestOf(each), url: each.url, facts: each }))
@@ -98,6 +103,7 @@ export class PermittedJob implements Job {
     if (!this.hasLanded && Date.now() > this.deadline) {
       throw new Failure('expired', 'The browser was too slow to start this, so nothing was done. Call it again.');
     }
+    if (this.#unmatched.size > 0) throw APPROVAL_VOID;
     this.hasLanded = true;
     if (facts && this.acted.length < MAX_REPORTED_FACTS) this.acted.push(facts);
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Failure } from '../failure.ts';
 import { category } from './categories.ts';
 
 const remember = z.enum(['hour', 'always']);
@@ -43,3 +44,8 @@ export const decision = z.strictObject({
   remember: remember.optional(),
 });
 export type Decision = z.infer<typeof decision>;
+
+export const APPROVAL_VOID = new Failure(
+  'approval_void',
+  'The page changed after the person saw it, so nothing was done. Look again, then ask again.',
+);

@@ -41,6 +41,8 @@ export const permit = z.strictObject({
   flow: z.array(category),
   /** Digests of facts, or of gates that the device raised, that a person or a grant has allowed. */
   cleared: z.array(z.string()),
+  /** Digests of the facts that a person was shown. The action is void without them, even if it now looks harmless. */
+  approved: z.array(z.string()).optional(),
 });
 export type Permit = z.infer<typeof permit>;
 

@@ -20,6 +20,7 @@ export interface Patience {
 }
 
 export function onceDelivered(caller: Caller, mark: () => void): void {
+  if (caller.signal?.aborted) return;
   if (caller.onDelivered) caller.onDelivered(mark);
-  else if (!caller.signal?.aborted) mark();
+  else mark();
 }

@@ -1,5 +1,6 @@
 import { commandNamed } from '../../../shared/commands/catalogue.ts';
 import type { Decision } from '../../../shared/consent/approval.ts';
+import { APPROVAL_VOID } from '../../../shared/consent/approval.ts';
 import type { Gate } from '../../../shared/consent/categories.ts';
 import { classify } from '../../../shared/consent/classifier/classify.ts';
 import { digestOf, sha256Hex } from '../../../shared/consent/digest.ts';
@@ -108,10 +109,7 @@ export class Gates {
     );
     if (!first) return true;
     if ([first, ...rest].some((each) => record.approved.includes(kindOf(each)))) {
-      throw new Failure(
-        'approval_void',
-        'The page changed after the person saw it, so nothing was done. Look again, then ask again.',
-      );
+      throw APPROVAL_VOID;
     }
     const twin = tickets
       .pending()
@@ -178,6 +176,10 @@ export class Gates {
       if (remember && agent) grants.add(agent, hostOf(url), gate, remember);
     }
     record.cleared.push(...gated.map(({ digest }) => digest));
+    record.approvedFacts = [
+      ...(record.approvedFacts ?? []),
+      ...gated.flatMap(({ facts, digest }) => (facts ? [digest] : [])),
+    ];
     record.approved.push(...gated.map(kindOf));
     Object.assign(record, {
       state: 'queued',

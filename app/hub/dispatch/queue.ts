@@ -1,10 +1,9 @@
 import { commandNamed } from '../../../shared/commands/catalogue.ts';
 import { isAction } from '../../../shared/commands/define.ts';
-import { CLASSIFIER_REVISION } from '../../../shared/consent/classifier/classify.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { Failure, toFailureData } from '../../../shared/failure.ts';
 import { TIMES } from '../../../shared/limits.ts';
-import type { CommandFrame, DeviceResult } from '../../../shared/protocol/frames.ts';
+import type { DeviceResult } from '../../../shared/protocol/frames.ts';
 import { PERSON, type Agents } from '../agents.ts';
 import type { Device } from '../devices/device.ts';
 import type { Devices } from '../devices/registry.ts';
@@ -14,6 +13,7 @@ import { tabKey, type Holder, type TabUse } from '../policy/tab-use.ts';
 import type { Aftermath, Observed } from './aftermath.ts';
 import type { Gates } from './gates.ts';
 import { Lanes } from './lanes.ts';
+import { frameOf, permitFor } from './permits.ts';
 import type { Ticket } from './ticket.ts';
 import type { Tickets } from './tickets.ts';
 
@@ -97,7 +97,10 @@ export class Queue {
   deviceIsLive(device: Device): void {
     const own = this.#deps.tickets.pending().filter(({ record }) => record.deviceId === device.id);
     for (const ticket of own.filter(({ record }) => record.state === 'sent')) {
-      device.link?.send({ ...this.#frameOf(ticket, device), recall: true });
+      device.link?.send({
+        ...frameOf(ticket.record, this.#deps.agents.find(ticket.record.agentId), device),
+        recall: true,
+      });
       if (ticket.record.withdrawn) device.link?.send({ type: 'cancel', id: ticket.id });
     }
     for (const ticket of own) this.#advance(ticket);
@@ -198,48 +201,19 @@ export class Queue {
       else if (key) tabUse.touch(key, holder);
       for (const url of command.visits?.(record.input) ?? []) carry.noteReached(url, Date.now());
     }
-    const { readSites, changeSites } = holder.agent.scope;
     record.state = 'sent';
     record.site ??= tab && hostOf(tab.state.url);
-    record.permit = {
-      expiresAt: Math.min(record.expiresAt, Date.now() + TIMES.permit),
-      session: device.record.profile.session,
-      origin: tab && (URL.parse(tab.state.url)?.origin ?? 'null'),
-      readSites,
-      changeSites,
-      classifier: CLASSIFIER_REVISION,
-      flow: key ? tabUse.flow(key) : [],
-      cleared: record.cleared,
-    };
-    const frame = this.#frameOf(ticket, device);
+    record.permit = permitFor(record, holder.agent, device, tab, key ? tabUse.flow(key) : []);
+    const frame = frameOf(record, holder.agent, device);
     const { link } = device;
     tickets.save(ticket).then(
       () => {
         if (record.state !== 'sent') return;
-        // A newer connection has been asked about this attempt already, and will never start it.
+        // Only on the connection that it was decided for: a newer one has been asked about this attempt already.
         link?.send({ ...frame, recall: record.withdrawn && true });
       },
       (error: unknown) => tickets.fail(ticket, error),
     );
-  }
-
-  #frameOf({ record }: Ticket, device: Device): CommandFrame {
-    const { id, attempt, name, input, uploads, permit, tabNumber } = record;
-    if (!permit) throw new Error(`${id} was never sent`);
-    return {
-      type: 'command',
-      id,
-      attempt,
-      name,
-      input,
-      tabId: tabNumber === undefined ? undefined : device.mirror.numbered(tabNumber)?.state.id,
-      agent: record.agentId === PERSON.id ? '' : (this.#deps.agents.find(record.agentId)?.name ?? 'removed agent'),
-      files:
-        uploads.length > 0
-          ? uploads.map(({ name: file, mimeType, size }) => ({ name: file, mimeType, size }))
-          : undefined,
-      permit,
-    };
   }
 
   #finish(

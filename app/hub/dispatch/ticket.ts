@@ -43,6 +43,7 @@ export interface TicketRecord {
   cleared: string[];
   /** What a person has approved so far. A second question of the same kind means that the page changed. */
   approved: string[];
+  approvedFacts?: string[];
   asking?: { card: Approval; gated: Gated[] };
   /** Why it must not start again. It was sent already, so only the device can say how it ended. */
   withdrawn?: FailureData;

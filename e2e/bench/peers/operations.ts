@@ -17,7 +17,7 @@ export interface Operation {
   /** Part of the headline's geometric mean. */
   headline?: true;
   samples?: number;
-  prepare(contender: Contender): Promise<Trial>;
+  prepare: (contender: Contender) => Promise<Trial>;
 }
 
 const inPage = ({ browser }: Contender, expression: string) => browser.evaluate('//site.test', expression);

@@ -7,7 +7,7 @@ import { FIELDS, type Pages } from './pages.ts';
 // a reply shows what the next one needs. A look that comes too early or misses is not charged to anyone.
 
 interface Turn {
-  act(ref: (control: Control) => string): Action[];
+  act: (ref: (control: Control) => string) => Action[];
   needs: (Control | string)[];
 }
 
