@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDesktop, type Desktop } from '../harness/desktop.ts';
@@ -46,6 +46,17 @@ test('settings keep the theme and start at login, and Chromium has asked the net
   expect(await desktop.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true);
   await desktop.page.getByRole('switch', { checked: true }).press('Space');
   await expect.poll(() => existsSync(autostart)).toBe(false);
+});
+
+test('a damaged database is named and left as it is', async () => {
+  const database = join(desktop.home, 'pillion.db');
+  const damaged = 'This is no database. '.repeat(500);
+  await desktop.restart(() => writeFileSync(database, damaged));
+  await desktop.page.getByText(database).waitFor();
+  expect(readFileSync(database, 'utf8')).toBe(damaged);
+  rmSync(database);
+  await desktop.button('Try again').click();
+  await desktop.page.getByText('Welcome to Pillion').waitFor();
 });
 
 test('bad input comes back as a named failure', async () => {

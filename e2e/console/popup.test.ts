@@ -45,10 +45,10 @@ test('shows approvals only on a device that may approve, fits a phone, and appro
   await phone.send('Emulation.setTouchEmulationEnabled', { enabled: true });
   await popup.setViewportSize({ width: 320, height: 900 });
   await button('Approve').click({ trial: true });
-  const rightEdges = await popup
-    .locator('header, article, button')
-    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
-  expect(Math.max(...rightEdges)).toBeLessThanOrEqual(320);
+  const overflows = await popup
+    .locator('html, article')
+    .evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
+  expect(overflows).toEqual([0, 0]);
   await expectAccessible(popup, 'popup-phone');
   expect(ride.site.received('/order')).toHaveLength(0);
 
@@ -74,6 +74,13 @@ test('says what to do while the hub is down, and pauses without it', async () =>
   await pause.click();
   await expect.poll(() => ride.call('devices_list', {})).toMatchObject([{ paused: false }]);
   expect((await open()).isError).toBe(false);
+});
+
+test('opens from the toolbar at its own width', async () => {
+  await ride.browser.inWorker('chrome.action.openPopup()');
+  const widths = () => popup.evaluate(`chrome.extension.getViews({ type: 'popup' }).map((view) => view.innerWidth)`);
+  await expect.poll(widths).toEqual([380]);
+  await popup.evaluate(`chrome.extension.getViews({ type: 'popup' })[0].close()`);
 });
 
 test('stops all agents', async () => {

@@ -3,7 +3,7 @@ import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { run, useQuery } from '../hub/index.ts';
 import { SCREENS } from '../screens/registry.ts';
-import { Button, Empty, Loading, Notice } from '../ui/index.ts';
+import { Button, Empty, Loading, Logo, Notice } from '../ui/index.ts';
 import { ApprovalDock } from './ApprovalDock.tsx';
 import { useRoute } from './route.ts';
 import { ScreenBoundary } from './ScreenBoundary.tsx';
@@ -47,7 +47,9 @@ function StartFailure({ message }: { message: string }): ReactNode {
   );
   return (
     <main className="start-failure">
-      <h1>Pillion</h1>
+      <h1 className="brand">
+        <Logo /> Pillion
+      </h1>
       <Empty icon={CircleAlert} tone="bad" title="The hub could not start" action={actions}>
         {message}
       </Empty>

@@ -70,19 +70,20 @@ export function ApprovalAnswer({ approval, onDecide, onShowTab }: AnswerProps): 
           onChange={setTyped}
         />
       )}
-      <div ref={buttons} className="approval-buttons inline">
+      <div ref={buttons} className="approval-buttons inline wrap">
         {onShowTab && (
           <Button variant="ghost" icon={AppWindow} isDisabled={isDisabled} onPress={onShowTab}>
             Show tab
           </Button>
         )}
-        <span className="grow" />
-        <Button isDisabled={isDisabled} onPress={() => decide(false)}>
-          {isQuestion ? 'Decline' : 'Deny'}
-        </Button>
-        <Button variant="primary" isDisabled={isDisabled} onPress={() => decide(true)}>
-          {isQuestion ? 'Done' : 'Approve'}
-        </Button>
+        <div className="inline end">
+          <Button isDisabled={isDisabled} onPress={() => decide(false)}>
+            {isQuestion ? 'Decline' : 'Deny'}
+          </Button>
+          <Button variant="primary" isDisabled={isDisabled} onPress={() => decide(true)}>
+            {isQuestion ? 'Done' : 'Approve'}
+          </Button>
+        </div>
       </div>
     </footer>
   );

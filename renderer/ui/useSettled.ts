@@ -12,7 +12,9 @@ function locate(element: Element): { place: string; layout: string } {
     scrolled += parent.scrollTop;
     extents.push(parent.scrollHeight, parent.clientHeight);
   }
-  const frame = [Math.round(left), window.screenX, window.screenY, document.visibilityState];
+  // To come out from behind a dialog is to appear.
+  const covered = element.closest('[inert]') !== null;
+  const frame = [Math.round(left), window.screenX, window.screenY, document.visibilityState, covered];
   return {
     place: [Math.round(top), ...frame].join(),
     layout: [Math.round(top + scrolled), ...extents, ...frame].join(),

@@ -8,12 +8,14 @@ import { Waiting } from './Waiting.tsx';
 
 export function Popup(): ReactNode {
   const state = usePanelState();
+  // Without the hub, Stop holds here at once and reaches the hub when it is back.
+  const canStop = state && !state.stopped && ['connected', 'connecting', 'offline'].includes(state.link);
   return (
     <div className="popup">
       <header className="bar">
         <Logo />
         <h1 className="grow">Pillion</h1>
-        {state?.link === 'connected' && !state.stopped && (
+        {canStop && (
           <Button variant="danger" icon={OctagonX} onPress={() => tell('stop', {})}>
             Stop all agents
           </Button>

@@ -32,7 +32,10 @@ export function Trust({ state }: { state: PanelState }): ReactNode {
         <Facts
           items={[
             ['Address', <code key="address">{plain(state.address ?? '')}</code>],
-            ['Fingerprint', <code key="fingerprint">{plain(state.fingerprint ?? '')}</code>],
+            [
+              'Fingerprint',
+              <code key="fingerprint">{plain(state.fingerprint ?? '').replace(/.{4}(?=.)/g, '$& ')}</code>,
+            ],
           ]}
         />
       </Card>
