@@ -74,13 +74,12 @@ async function measureIdle(what: string) {
 await timeStart('First start, to the pairing link', '.copy');
 await desktop.restart(() => fill(desktop.home).then(() => (launchedAt = performance.now())));
 await timeStart('Start with that data, to the tabs', '[aria-level="3"]');
+await measureIdle('Idle, console open');
 const search = (text: string) => () => desktop.page.getByRole('searchbox').fill(text);
 await time('First search of all tabs', search('49x777'), '[role=treeitem]', '49x777');
 await time('Next search of all tabs', search('31x404'), '[role=treeitem]', '31x404');
 await desktop.goTo('Audit log');
 await time('Search of the log', search('item1234x'), '[role=option]', 'item1234x');
-await desktop.goTo('Overview');
-await measureIdle('Idle, console open');
 await desktop.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
 await measureIdle('Idle, in the tray');
 await desktop.close();
