@@ -18,7 +18,7 @@ test('controls, lists and tables keep their structure', async () => {
       <input type=date aria-label=Day value=2030-01-02><button disabled>Pay</button>
     </form>
     <div contenteditable>Dear Sam</div><div style="cursor:pointer">Open card</div>
-    <details><summary>More</summary>Folded away</details>`);
+    <button><i class="fa-solid fa-trash"></i></button><details><summary>More</summary>Folded away</details>`);
   expect(withoutRefs(await page.snapshot())).toBe(
     [
       '# Basket',
@@ -38,6 +38,7 @@ test('controls, lists and tables keep their structure', async () => {
       ' button "Pay" disabled',
       'textbox "" value="Dear Sam"',
       'clickable "Open card"',
+      'button "" icon=trash',
       'button "More" collapsed',
     ].join('\n'),
   );
@@ -73,7 +74,8 @@ test.each([0, 300])('text that a person cannot see is left out, after %i other p
   const page = await visit(`<style>${UNSEEN.map((style, index) => `.u${index}{${style}}`).join('')}</style>
     ${repeat(count, () => '<p>x</p>')}
     ${repeat(UNSEEN.length, (index) => `<div class=u${index}>unseen${index} <b>unseen${index}b</b></div>`)}
-    <noscript>unseen</noscript><template>unseen</template><canvas>unseen</canvas><!-- unseen --><svg><title>unseen</title><desc>unseen</desc><defs><text>unseen</text></defs></svg><p>End</p>`);
+    <noscript>unseen</noscript><template>unseen</template><canvas>unseen</canvas><div style="position:relative;overflow:hidden;height:20px"><div style="position:absolute;left:101%">unseen</div></div>
+    <!-- unseen --><svg><title>unseen</title><desc>unseen</desc><defs><text>unseen</text></defs></svg><p>End</p>`);
   const all = [
     await page.snapshot({ full: true }),
     ...(await page.pages('read')),

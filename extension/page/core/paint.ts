@@ -59,7 +59,6 @@ export function readPaint(element: Element): Paint {
   };
 }
 
-/** It costs more than measuring one element, and less than measuring many twins. */
 export function staysInFlow(element: Element, { inFlow, position, overflowX, overflowY }: Paint): boolean {
   if (inFlow || position !== 'static' || overflowX !== 'visible' || overflowY !== 'visible') return inFlow;
   const { transform, translate, scale, margin } = getComputedStyle(element);

@@ -36,6 +36,8 @@ export interface Look {
 
 /** Further to the side than this, an absolute box was put there to hide it. */
 const FAR = 4000;
+/** Nothing can be read through a narrower opening. */
+const SLIVER = 4;
 const NOWHERE: Reach = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 const viewport = oncePerPass((): Reach => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }));
@@ -51,15 +53,20 @@ function scrollRange(element: Element, left: number, top: number): Reach {
   return { left: x, top: y, right: x + scrollWidth + element.clientLeft, bottom: y + scrollHeight + element.clientTop };
 }
 
+function isShut(overflow: string): boolean {
+  return overflow === 'hidden' || overflow === 'clip';
+}
+
 const pageLook = oncePerPass((): Look => {
   const range = scrollRange(document.scrollingElement ?? document.documentElement, 0, 0);
   const reach = { ...range, bottom: Infinity };
   const paint = readPaint(document.documentElement);
+  const shut = isShut(paint.overflowX) || (document.body !== null && isShut(getComputedStyle(document.body).overflowX));
   return {
     tag: '',
     attributes: [],
     shadow: null,
-    twins: { paint },
+    twins: { paint, members: 1 },
     paint,
     shown: true,
     placed: true,
@@ -69,7 +76,7 @@ const pageLook = oncePerPass((): Look => {
     scrolls: false,
     backdrop: pageColour(),
     reach,
-    absoluteReach: reach,
+    absoluteReach: shut ? { ...reach, left: 0, right: innerWidth } : reach,
   };
 });
 
@@ -89,12 +96,12 @@ function place(element: Element, look: Look, parent: Look): void {
   const reach = fixed ? viewport() : escapes ? parent.absoluteReach : parent.reach;
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !(element === document.documentElement);
-  const flat = (right - left <= 1 && overflowX !== 'visible') || (bottom - top <= 1 && overflowY !== 'visible');
+  const flat = (right - left < SLIVER && overflowX !== 'visible') || (bottom - top < SLIVER && overflowY !== 'visible');
   const squashed = (right === left || bottom === top) && element.clientWidth > 0 && element.clientHeight > 0;
   const inside = right > reach.left && bottom > reach.top && left < reach.right && top < reach.bottom;
   const empty = right === left || bottom === top;
   const touches = empty && right >= reach.left && bottom >= reach.top && left <= reach.right && top <= reach.bottom;
-  const far = escapes && reach === pageLook().reach && left + scrollX > FAR + innerWidth;
+  const far = escapes && reach.bottom === Infinity && left + scrollX > FAR + innerWidth;
   // The body's overflow belongs to the viewport, unless the root has its own.
   const ownsOverflow = clips && (element !== document.body || parent.paint.overflowY !== 'visible');
   look.placed = ((inside || touches) && !(flat && ownsOverflow) && !squashed && !far) || isArriving(element);
@@ -105,7 +112,10 @@ function place(element: Element, look: Look, parent: Look): void {
     look.reach = scrollRange(element, left, top);
     look.scrolls = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 4;
   }
-  if (position !== 'static') look.absoluteReach = look.reach;
+  if (position === 'static') return;
+  // Scripts scroll the flow of a box that hides its overflow, but a panel set beside it is simply put away.
+  const sideways = ownsOverflow && look.placed && isShut(overflowX);
+  look.absoluteReach = sideways ? { ...look.reach, left, right } : look.reach;
 }
 
 /** Undefined when neither the element nor anything in it is rendered. */
@@ -118,7 +128,7 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
   const { paint } = twins;
   if (paint.display === 'none' || paint.display === '') return undefined;
   // Other extensions hide blocks with sheets that cannot be read.
-  if (twins.exceptions !== undefined && !paint.inline && !element.checkVisibility()) return undefined;
+  if (twins.members > 1 && !paint.inline && !element.checkVisibility()) return undefined;
   const look: Look = {
     tag,
     attributes,
@@ -149,7 +159,7 @@ const NEVER_SHOW_CHILDREN = new Set([
 export function drawnChildren(parent: Element, tag = parent.localName, shadow = shadowOf(parent, tag)): Node[] {
   if (tag === 'details' && !parent.hasAttribute('open'))
     return [...parent.querySelectorAll(':scope > summary')].slice(0, 1);
-  return NEVER_SHOW_CHILDREN.has(tag) ? [] : childrenOf(parent, shadow);
+  return NEVER_SHOW_CHILDREN.has(tag) ? [] : childrenOf(parent, shadow, tag);
 }
 
 export function drawsChild(parent: Element, child: Node): boolean {

@@ -29,7 +29,9 @@ function bySelector(selector: string): Element[] {
   if (ON_VALUE.test((sheet.cssRules[0] as CSSStyleRule).selectorText)) {
     throw new Failure('invalid_target', 'Selectors on "value" are refused, as they can reveal secrets. Use a ref.');
   }
-  return queryAll(selector);
+  // An id belongs to its own tree, so a match in the document spares the search for shadow roots.
+  const byId = /^#[\w-]+$/.test(selector) ? [...document.querySelectorAll(selector)] : [];
+  return byId.some(isSeen) ? byId : queryAll(selector);
 }
 
 function isOffered(element: Element): boolean {

@@ -33,19 +33,27 @@ export function shadowOf(element: Element, tag = element.localName): ShadowRoot 
 }
 
 /** The children as they are drawn: a shadow root stands for its host's, and assigned nodes for a slot's. */
-export function childrenOf(node: Node, shadow = isElement(node) ? shadowOf(node) : null): Node[] {
-  const children = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+export function childrenOf(
+  node: Node,
+  shadow = isElement(node) ? shadowOf(node) : null,
+  tag = (node as Element).localName,
+): Node[] {
+  const children = tag === 'slot' && node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   if (children.length > 0) return children;
   for (let child = (shadow ?? node).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }
+
+const parentsShadows = oncePerPass(() => new Map<Element, ShadowRoot | null>());
 
 /** The parent as it is drawn: a slot for an assigned node, and a host for its shadow root's children. */
 export function parentOf(node: Node): Element | undefined {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return undefined;
-  const shadow = shadowOf(parent);
+  const known = parentsShadows();
+  let shadow = known.get(parent);
+  if (shadow === undefined) known.set(parent, (shadow = shadowOf(parent)));
   if (!shadow) return parent;
   // `assignedSlot` keeps closed roots to itself.
   const slots = shadow.mode === 'closed' ? [...shadow.querySelectorAll('slot')] : [];
@@ -62,15 +70,18 @@ export function contains(outer: Node, node: Node): boolean {
   return outer === node || closest(node, (element) => element === outer) !== undefined;
 }
 
+/** The commonest elements that can have no shadow root. Leaving them to the selector spares each a trip into script. */
+const MAY_HOST = ':not(a,b,br,code,dd,dl,dt,em,g,i,img,li,option,path,strong,svg,td,th,tr,ul)';
+
 function shadowRootsIn(root: ParentNode, found: ShadowRoot[] = []): ShadowRoot[] {
-  const elements = root.querySelectorAll('*');
-  for (let index = root instanceof Element ? -1 : 0; index < elements.length; index++) {
-    const element = elements[index] ?? (root as Element);
+  const enter = (element: Element): void => {
     const shadow = shadowOf(element);
-    if (!shadow || ignored.has(element)) continue;
+    if (!shadow || ignored.has(element)) return;
     found.push(shadow);
     shadowRootsIn(shadow, found);
-  }
+  };
+  if (root instanceof Element) enter(root);
+  root.querySelectorAll(MAY_HOST).forEach(enter);
   return found;
 }
 

@@ -9,6 +9,7 @@ import { findExceptions, ruleCount, type Exceptions } from './rules.ts';
  */
 export interface Twins {
   paint: Paint;
+  members: number;
   /** A selector for the elements that only look like members. */
   exceptions?: string;
   /** By tag, then by classes. */
@@ -24,6 +25,8 @@ const TAGS = new Set(
 const STYLES_NOTHING = /^(?:title|role|rel|target|scope|colspan|tabindex|data-|aria-)/;
 /** Scanning the rules pays only once a pass has read this many styles, and more on pages with many rules. */
 const WORTH_IT = 60;
+/** From this many twins on, it is cheaper to prove that none can have moved than to measure each. */
+const MANY = 3;
 
 const state = oncePerPass((): { reads: number; needed?: number; exceptions?: Exceptions } => ({ reads: 0 }));
 
@@ -31,7 +34,7 @@ function alone(element: Element): Twins {
   const pass = state();
   if (++pass.reads === WORTH_IT) pass.needed = WORTH_IT + 1 + Math.floor(ruleCount() / 4);
   if (pass.reads === pass.needed) pass.exceptions = findExceptions();
-  return { paint: readPaint(element) };
+  return { paint: readPaint(element), members: 1 };
 }
 
 function keyOf(element: Element, attributes: string[], ids: Set<string>): string | undefined {
@@ -54,17 +57,26 @@ export function twinsOf(element: Element, tag: string, attributes: string[], par
   let byClasses = (parent.children ??= new Map()).get(tag);
   if (!byClasses) parent.children.set(tag, (byClasses = new Map<string, Twins>()));
   const known: Twins | undefined = byClasses.get(key);
-  const selector = known ? known.exceptions : selectorFor(tag, key, exceptions);
+  const selector = known?.exceptions ?? selectorFor(tag, key, exceptions);
   if (selector && element.matches(selector)) return alone(element);
-  if (known) return known;
-  const paint = readPaint(element);
-  const twins = { paint: { ...paint, inFlow: staysInFlow(element, paint) }, exceptions: selector };
-  byClasses.set(key, twins);
-  return twins;
+  if (!known) {
+    const twins = { paint: readPaint(element), exceptions: selector, members: 1 };
+    byClasses.set(key, twins);
+    return twins;
+  }
+  if (++known.members === MANY) known.paint.inFlow = staysInFlow(element, known.paint);
+  return known;
 }
 
+const joined = oncePerPass(() => new Map<string, string>());
+
 function selectorFor(tag: string, classes: string, { selectors }: Exceptions): string {
-  const subjects = ['*', tag, ...classes.split(/\s+/).map((name) => `.${name}`)];
-  const list = [...new Set(subjects.flatMap((subject) => selectors.get(subject) ?? []))];
-  return list.join();
+  const key = `${tag} ${classes}`;
+  let selector = joined().get(key);
+  if (selector === undefined) {
+    const subjects = ['*', tag, ...classes.split(/\s+/).map((name) => `.${name}`)];
+    selector = [...new Set(subjects.flatMap((subject) => selectors.get(subject) ?? []))].join();
+    joined().set(key, selector);
+  }
+  return selector;
 }

@@ -1,8 +1,8 @@
 import { isIgnored, parentOf, shadowOf } from '../core/tree.ts';
 
 /** The most elements that are looked at before an action: around its target, then from the top of the page. */
-const NEAR = 700;
-const FROM_TOP = 500;
+const NEAR = 400;
+const FROM_TOP = 300;
 const SEEN = { opacityProperty: true, visibilityProperty: true };
 /** Panels that slide away or fold up. Measuring every element would cost too much. */
 const PANELS = /^(?:div|nav|aside|section|ul|form|dialog)$/;

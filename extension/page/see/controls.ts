@@ -39,6 +39,17 @@ function optionsOf(select: HTMLSelectElement): string[] {
   return [...select.options].filter((option) => !option.hidden).map((option) => oneLine(option.label));
 }
 
+const ICON =
+  /(?:^|[\s#])(?:fa|bi|mdi|ti|ri|pi|ph|lucide|octicon|glyphicon|icon)-(?!solid|regular|light|fw|lg|sm|\dx|btn|button|only)([a-z][a-z-]{1,24})|\b([A-Z][A-Za-z]{1,24})Icon\b/;
+
+/** The only clue to a control without a name. */
+function iconOf(element: Element): string | undefined {
+  const parts = [element, ...element.querySelectorAll('i,span,svg,use')].slice(0, 6);
+  const clues = parts.flatMap((part) => ['class', 'data-testid', 'href'].map((name) => part.getAttribute(name)));
+  const [, dashed, joined] = ICON.exec(clues.join(' ')) ?? [];
+  return dashed ?? joined;
+}
+
 interface ControlLine {
   text: string;
   words: string;
@@ -63,6 +74,8 @@ export function controlLine(element: Element, role: string, name: string): Contr
           .slice(0, 80),
       )}`,
     );
+  const icon = name || FIELD_ROLES.has(role) ? undefined : iconOf(element);
+  if (icon) parts.push(`icon=${icon}`);
   let words = value.length <= SHORT_VALUE ? `${name} ${value} ${placeholder}`.trim() : name;
   if (element instanceof HTMLSelectElement) {
     const options = optionsOf(element);

@@ -22,10 +22,11 @@ import type { Dialect, Walk } from './walk.ts';
 const SIDEBAR_BUDGET = 600;
 const NAMED_OR_NOTHING = /^(?:group|region|status|log|tabpanel)$/;
 
-function muted(walk: Walk, write: () => void): void {
-  walk.muted++;
+function muted(walk: Walk, name: string, write: () => void): void {
+  const { said } = walk;
+  walk.said = name;
   write();
-  walk.muted--;
+  walk.said = said;
 }
 
 /** Whether a control shows words that its name leaves out. */
@@ -55,19 +56,18 @@ function writeControl(walk: Walk, element: Element, look: Look, role: string): v
   ) {
     const inside = (): void => writer.within({ indent: '  ' }, () => walk.children(element, look));
     if (role === 'listbox' || (!isField && saysMore(element, name))) inside();
-    else if (element.querySelector(CONTROL_SELECTOR) ?? look.shadow) muted(walk, inside);
+    else if (element.querySelector(CONTROL_SELECTOR) ?? look.shadow) muted(walk, name, inside);
   }
   if (!inText) writer.endLine();
 }
 
-/** A wrapper with a pointing cursor adds nothing when it only holds a real control. */
-function onlyWrapsControl(element: Element): boolean {
+/** A pointing cursor adds nothing on the face of a real control, or on a wrapper that only holds one. */
+function addsNothing(walk: Walk, element: Element): boolean {
+  if (walk.said !== undefined && nameOf(element, 'clickable') === walk.said) return true;
   const inner = element.querySelector(CONTROL_SELECTOR) ?? shadowOf(element)?.querySelector(CONTROL_SELECTOR);
   if (!inner || element.hasAttribute('draggable')) return false;
-  return (
-    visibleText(element, NAME_LIMIT) === visibleText(inner, NAME_LIMIT) ||
-    (inner.closest('label')?.parentNode === shadowOf(element) && !element.contains(inner))
-  );
+  const label = inner.closest('label');
+  return visibleText(element, NAME_LIMIT) === visibleText(label ?? inner, NAME_LIMIT);
 }
 
 function writeLabel(walk: Walk, label: HTMLLabelElement, look: Look): void {
@@ -85,7 +85,7 @@ function writeLabel(walk: Walk, label: HTMLLabelElement, look: Look): void {
   }
   const alone = label === walk.part.root && !standsIn && !label.contains(control);
   const names = (seen || standsIn) && !alone && !control.matches('[aria-label],[aria-labelledby]');
-  if (names && label.textContent.length < NAME_LIMIT) muted(walk, () => walk.plain(label, look));
+  if (names && label.textContent.length < NAME_LIMIT) muted(walk, '', () => walk.plain(label, look));
   else walk.plain(label, look);
 }
 
@@ -115,7 +115,7 @@ function writeEmbedded(walk: Walk, element: Element, role: string): void {
   const { width, height } = element.getBoundingClientRect();
   if (width <= 2 || height <= 2) return;
   const name = nameOf(element, role);
-  if (role === 'img' && (!name || walk.muted > 0)) return;
+  if (role === 'img' && (!name || walk.said !== undefined)) return;
   const { writer } = walk;
   if (role !== 'img') writer.endLine();
   const isNew = writer.control(element, describe(element, role, name), name);
@@ -145,7 +145,7 @@ export const snapshot: Dialect = (walk, element, look, outer) => {
     return;
   }
   if (CONTROL_ROLES.has(role)) return writeControl(walk, element, look, role);
-  if (isClickable(element, role, look.invitesClick) && !onlyWrapsControl(element)) {
+  if (isClickable(element, role, look.invitesClick) && !addsNothing(walk, element)) {
     const inside = (): void => {
       if (role !== 'row' && !element.querySelector('tr,li,h1,h2,h3'))
         return writeControl(walk, element, look, 'clickable');

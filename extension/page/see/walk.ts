@@ -29,17 +29,18 @@ export class Walk {
   readonly writer: Writer;
   readonly options: WalkOptions;
   part: Part = { root: document };
-  /** While above zero, text is left out because a control's name already says it. */
-  muted = 0;
+  /** The name of a control that already says the text here, which is therefore left out. */
+  said?: string;
   skipped = false;
-  /** Content after this point is left out until it is cleared. */
+  /** Once the writer has spent this much, content is left out until it is raised again. */
   limit = Infinity;
   frame?: { owner: Element; indent: string };
   private ended = false;
   /** For each ancestor of the starting position, the child that leads to it. */
   private path = new Map<Node, Node>();
   private start?: Node;
-  private ceiling = 0;
+  /** What ends above this has been scrolled past. */
+  private ceiling = scrollY > 0 ? 0 : -Infinity;
 
   constructor(writer: Writer, options: WalkOptions) {
     this.writer = writer;
@@ -81,7 +82,10 @@ export class Walk {
     const children = drawnChildren(element, look.tag, look.shadow);
     const lead = this.path.size > 0 ? this.path.get(element) : undefined;
     const { ceiling } = this;
-    if (look.scrolls && this.options.fromViewport) this.ceiling = element.getBoundingClientRect().top;
+    if (look.scrolls && this.options.fromViewport) {
+      const { top } = element.getBoundingClientRect();
+      if (look.reach.top < top - 1) this.ceiling = Math.max(ceiling, top);
+    }
     let readable: boolean | undefined;
     for (let index = lead ? Math.max(0, children.indexOf(lead)) : 0; index < children.length; index++) {
       const child = children[index] as Node;
@@ -90,7 +94,7 @@ export class Walk {
 
       if (isText(child)) {
         const { data } = child;
-        if (this.muted > 0) continue;
+        if (this.said !== undefined) continue;
         if ((readable ??= showsText(element, look)) || !/\S/.test(data))
           this.writer.text(child, data, look.paint.keepsLines);
       } else if (child === this.part.until) this.ended = true;
@@ -122,7 +126,8 @@ export class Walk {
   }
 
   private isScrolledPast(element: Element): boolean {
-    if (!this.options.fromViewport || this.writer.isOneLine || this.writer.isInLine) return false;
+    if (!this.options.fromViewport || this.ceiling === -Infinity || this.writer.isOneLine || this.writer.isInLine)
+      return false;
     const { bottom, height } = element.getBoundingClientRect();
     if (height <= 1 || bottom > this.ceiling || element.scrollHeight > height + 1 || !lookOf(element)?.shown)
       return false;
