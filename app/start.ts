@@ -6,6 +6,7 @@ import { runOperation, type OperationHandlers } from '../shared/operation.ts';
 import { VERSION } from '../shared/version.ts';
 import { serveDirectCalls } from './agents/direct.ts';
 import { serveMcp } from './agents/mcp.ts';
+import { connectHandlers } from './connect/operations.ts';
 import { serveControl } from './control/server.ts';
 import { exportAudit, type ExportFormat } from './hub/audit/export.ts';
 import { diagnose } from './hub/doctor/doctor.ts';
@@ -59,6 +60,7 @@ export async function startPillion({
   const handlers: OperationHandlers<Operations> = {
     ...hub.operations,
     ...tailnet.operations,
+    ...connectHandlers(hub),
     doctor: () => diagnose(call),
   };
   const call: CallOperation = ((name, input) =>

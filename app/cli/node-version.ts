@@ -1,17 +1,9 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-
-function bundledNode(): string | undefined {
-  const folders = createRequire(import.meta.url).resolve.paths('node/package.json') ?? [];
-  const binary = process.platform === 'win32' ? 'node.exe' : 'node';
-  return folders.map((folder) => join(folder, 'node/bin', binary)).find((path) => existsSync(path));
-}
+import { bundledNode } from '../control/command.ts';
 
 /** Runs this same command on the Node that the `node` package installed. */
 export function runOnNode24(): void {
-  const node = bundledNode();
+  const node = bundledNode(import.meta.filename);
   if (!node) {
     console.error(
       `Pillion needs Node 24, and this is ${process.versions.node}. Run "npm rebuild node", or install Node 24.`,

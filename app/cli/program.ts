@@ -4,7 +4,9 @@ import { VERSION } from '../../shared/version.ts';
 import { addAbpVerbs } from './abp.ts';
 import { addAdminVerbs } from './admin.ts';
 import { addAuditVerbs } from './audit.ts';
+import { addConnectVerb } from './connect.ts';
 import { endWithLauncher } from './node-version.ts';
+import { addServiceVerbs } from './service.ts';
 import { addTailnetVerbs } from './tailnet.ts';
 import { addToolVerbs } from './tools.ts';
 
@@ -31,7 +33,9 @@ export async function runCli(): Promise<void> {
       await runBridge(askAs(agent));
       process.exit();
     });
+  addConnectVerb(program);
   addAdminVerbs(program);
+  addServiceVerbs(program);
   addTailnetVerbs(program);
   addAuditVerbs(program);
   addAbpVerbs(program);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { CLIENTS } from '../../shared/console/connect.ts';
 import type { OperationName, Operations } from '../../shared/console/operations.ts';
 import { Failure } from '../../shared/failure.ts';
 import type { Services } from '../hub/services.ts';
@@ -36,6 +37,10 @@ export const CLI_OPERATIONS: Allowed = {
   agent_remove: ({ id }, { agents }) => `Remove the agent "${agents.find(id)?.name}"`,
   agent_set_scope: ({ id, scope }, { agents }) =>
     `Set the scope of "${agents.find(id)?.name}" to ${JSON.stringify(scope)}`,
+  connect_bridge: free,
+  connect_plan: free,
+  connect_apply: ({ client, name = CLIENTS[client].label, file }) =>
+    `Give the agent ${JSON.stringify(name)} access to your browsers, with a new token in ${JSON.stringify(file ?? 'its usual file')}`,
   device_revoke: ({ id }, { devices }) => `Revoke the device "${devices.require(id).name}"`,
   device_update: ({ id, name, mayApprove, noBanner }, { devices }) => {
     if (name === undefined || mayApprove !== undefined || noBanner !== undefined) {

@@ -23,9 +23,8 @@ interface AgentRow {
   last_seen_at: number | null;
 }
 
-function newToken(): { token: string; tokenHash: string } {
-  const token = `pln_${newSecret()}`;
-  return { token, tokenHash: hash('sha256', token) };
+export function newToken(): string {
+  return `pln_${newSecret()}`;
 }
 
 /** The agents that the person has connected. Each lives as one object, so a change of scope applies at once. */
@@ -78,20 +77,18 @@ export class Agents {
     return name;
   }
 
-  add(wantedName: string): { agent: Agent; token: string } {
+  add(wantedName: string, token = newToken()): { agent: Agent; token: string } {
     const name = this.checkNewName(wantedName);
     const agent: Agent = { id: newId('a'), name, scope: scopeSchema.parse({}), createdAt: Date.now() };
-    const { token, tokenHash } = newToken();
-    const values = [agent.id, name, tokenHash, JSON.stringify(agent.scope), agent.createdAt];
+    const values = [agent.id, name, hash('sha256', token), JSON.stringify(agent.scope), agent.createdAt];
     this.#change(agent, 'Added the agent', 'INSERT INTO agents VALUES (?, ?, ?, ?, ?, NULL)', values);
     this.#byId.set(agent.id, agent);
     return { agent, token };
   }
 
-  renewToken(id: string): string {
-    const { token, tokenHash } = newToken();
+  renewToken(id: string, token = newToken()): string {
     const sql = 'UPDATE agents SET token_hash = ? WHERE id = ?';
-    this.#change(this.#require(id), "Renewed the agent's token", sql, [tokenHash, id]);
+    this.#change(this.#require(id), "Renewed the agent's token", sql, [hash('sha256', token), id]);
     return token;
   }
 

@@ -1,6 +1,7 @@
 import type { OperationInput, OperationOutput } from '../operation.ts';
 import { appOperations } from './apps.ts';
 import { archiveOperations } from './archive.ts';
+import { connectOperations } from './connect.ts';
 import { coreOperations } from './core.ts';
 import { libraryOperations } from './library.ts';
 import { modelOperations } from './models.ts';
@@ -9,6 +10,7 @@ import { doctorOperations, tailnetOperations } from './tailnet.ts';
 /** Everything that the console may ask of the hub. */
 export const OPERATIONS = {
   ...coreOperations,
+  ...connectOperations,
   ...appOperations,
   ...modelOperations,
   ...archiveOperations,
