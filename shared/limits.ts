@@ -21,6 +21,8 @@ export const LIMITS = {
   callsPerSecond: 500,
   unauthenticatedSockets: 64,
   pairingGuessesPerMinute: 10,
+  importBytes: 50 * MB,
+  importEntries: 100_000,
   tabsPerDevice: 20_000,
 } as const;
 

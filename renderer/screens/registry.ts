@@ -7,6 +7,8 @@ import { Archives } from './archive/Archives.tsx';
 import { Audit } from './audit/Audit.tsx';
 import { Devices } from './devices/Devices.tsx';
 import { Doctor } from './doctor/Doctor.tsx';
+import { Library } from './library/Library.tsx';
+import { Models } from './models/Models.tsx';
 import { Overview } from './overview/Overview.tsx';
 import { Policy } from './policy/Policy.tsx';
 import { Queue } from './queue/Queue.tsx';
@@ -30,10 +32,12 @@ export const SCREENS: [Screen, ...Screen[]] = [
   { id: 'audit', label: 'Audit log', icon: icons.ScrollText, group: '', Component: Audit },
   { id: 'archives', label: 'Archives', icon: icons.Archive, group: 'Tools', Component: Archives },
   { id: 'apps', label: 'Apps', icon: icons.AppWindow, group: 'Tools', Component: Apps },
+  { id: 'library', label: 'Library', icon: icons.Library, group: 'Tools', Component: Library },
   { id: 'agents', label: 'Agents', icon: icons.Bot, group: 'Access', Component: Agents },
   { id: 'devices', label: 'Devices', icon: icons.MonitorSmartphone, group: 'Access', Component: Devices },
   { id: 'policy', label: 'Policy', icon: icons.EyeOff, group: 'Access', Component: Policy },
   { id: 'tailnet', label: 'Tailnet', icon: icons.Network, group: 'System', Component: Tailnet },
   { id: 'doctor', label: 'Doctor', icon: icons.Stethoscope, group: 'System', Component: Doctor },
+  { id: 'models', label: 'Models', icon: icons.Sparkles, group: 'System', Component: Models },
   { id: 'settings', label: 'Settings', icon: icons.Settings, group: 'System', Component: Settings },
 ];

@@ -2,6 +2,7 @@ import './shell.css';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { run, useQuery } from '../hub/index.ts';
+import { ProposalNotice } from '../screens/library/ProposalNotice.tsx';
 import { SCREENS } from '../screens/registry.ts';
 import { Button, Empty, Loading, Logo, Notice } from '../ui/index.ts';
 import { ApprovalDock } from './ApprovalDock.tsx';
@@ -27,6 +28,7 @@ export function Shell(): ReactNode {
             <strong>All agents are stopped.</strong> Every command is refused until you resume.
           </Notice>
         )}
+        {screen.id !== 'library' && <ProposalNotice />}
         <ScreenBoundary key={screen.id}>
           <screen.Component />
         </ScreenBoundary>

@@ -16,14 +16,16 @@ export interface Turn {
   message: string;
   reply: string;
   proposed?: { callId: string; proposal: Proposal };
+  /** How many of the proposal's entries were malformed or named no page. */
+  dropped: number;
 }
 
 export interface Draft {
   kind: 'chat' | 'recall';
   message: string;
   scope: Scope;
-  /** The model has called `request_library` in this turn. `scope` tells what the person answered. */
-  asked?: { call: ToolCall; reason: string };
+  /** The model has called `request_library` in this turn. The draft's scope tells what the person answered. */
+  asked?: { call: ToolCall; reason: string; scope: Scope };
 }
 
 export interface Situation {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Button, Card, Loading, Logo, Notice, Row, Switch } from '../../../renderer/ui/index.ts';
 import type { PanelState } from '../../../shared/protocol/panel.ts';
 import { tell, usePanelState } from '../worker.ts';
+import { LibraryRow } from './LibraryRow.tsx';
 import { LinkRow, Trust, Unpaired } from './link.tsx';
 import { Waiting } from './Waiting.tsx';
 
@@ -21,7 +22,10 @@ export function Popup(): ReactNode {
           </Button>
         )}
       </header>
-      <main className="stack">{state ? <Body state={state} /> : <Loading />}</main>
+      <main className="stack">
+        {state ? <Body state={state} /> : <Loading />}
+        <LibraryRow />
+      </main>
     </div>
   );
 }
