@@ -1,6 +1,9 @@
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { pillion, PILLION } from '../harness/cli.ts';
 import { startRide, ticketIn, until, type Ride } from '../harness/ride.ts';
 import { archiveIn, discard, everythingIn, finished, pdfOf, pngOf, serve, tabsInBrowser } from './fixtures.ts';
 
@@ -298,4 +301,15 @@ test('depth 5 adds back and forward lists and the profile, and cookies only with
   const reader = await ride.addAgent('reader');
   expect(await reader.ok('archive_read', { archive: archive.id, file: 'history.json' })).toContain('history.json');
   expect(await reader.error('archive_read', { archive: archive.id, file: 'cookies.json' })).toMatch(/^no_such_file/);
+});
+
+test('the command line archives with a progress bar, and searches', async () => {
+  const tab = await open(ride.site.page('<title>Kettle</title><p>Descaling with citric acid</p>'));
+  const command = `'${process.execPath}' '${PILLION}' archive-create --depth 1 --tabs ${tab}`;
+  // `script` gives it the terminal that a progress bar needs.
+  const { stdout } = await promisify(execFile)('script', ['-qfec', command, '/dev/null'], {
+    env: { ...process.env, PILLION_HOME: ride.home },
+  });
+  expect(stdout).toMatch(/\[#+\] 1 of 1[^]*1 tabs listed, 1 captured/);
+  expect((await pillion(ride.home, ['archive-search', 'citric acid'])).stdout).toContain('"Kettle"');
 });
