@@ -3,7 +3,7 @@ import { connect, offersAbp } from './connect.ts';
 import { filesIn } from './file-inputs.ts';
 import { CANCELLED, follow } from './follow.ts';
 import { gateOf, onlyReads } from './gate.ts';
-import { ask, pause, type AppHost } from './host.ts';
+import { ask, type AppHost } from './host.ts';
 import { APP_LIMITS, APP_TIMES } from './limits.ts';
 import { appFailure, DISCONNECTED, failureOf } from './problems.ts';
 import type { AppError, AppTool, Step } from './replies.ts';
@@ -74,20 +74,20 @@ export async function callTool(host: AppHost, { name, input = {}, timeout: secon
   if (gate) await host.clear(gate, tool);
   const given = await host.readFiles();
   const until = Date.now() + timeout;
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt = 1, delay = 0; ; attempt++) {
     const files = await putFiles(host, call, given);
     host.landed();
     const startBy = Date.now() + Math.min(timeout, APP_TIMES.step);
-    const step = await follow(host, call, timeout, { call, name, input, files, timeout, startBy });
-    const delay = step.end?.kind === 'error' ? retryDelay(step.end.error, attempt, onlyReads(tool)) : undefined;
-    if (delay === undefined || Date.now() + delay > until) {
+    const step = await follow(host, call, timeout + delay, { call, name, input, files, timeout, startBy, delay });
+    const wait = step.end?.kind === 'error' ? retryDelay(step.end.error, attempt, onlyReads(tool)) : undefined;
+    if (wait === undefined || Date.now() + wait > until) {
       const report = await reportOf(host, call, name, step, attempt);
       return {
         ...report,
         notes: [...notes, ...(attempt > 1 ? [`It worked at attempt ${attempt}.`] : []), ...report.notes],
       };
     }
-    await pause(delay, host.signal);
+    delay = wait;
     // The error may have ended the session, and the next one may describe the tool differently.
     if (gateOf((await prepare(host, name, input)).tool)?.category !== gate?.category) {
       throw new Failure('page_changed', 'The tool changed before it could be tried again. List it with app_tools.');

@@ -1,6 +1,6 @@
 import { Failure } from '../failure.ts';
 import { VERSION } from '../version.ts';
-import { ask, pause, tidy, type AppHost } from './host.ts';
+import { ask, tidy, type AppHost } from './host.ts';
 import { APP_TIMES } from './limits.ts';
 import { cachedManifest, versionWarning } from './manifest.ts';
 import type { Presence } from './replies.ts';
@@ -22,7 +22,7 @@ export async function awaitObject(host: AppHost, presence: Presence): Promise<vo
   const until = Date.now() + APP_TIMES.step;
   for (let { ready } = presence; !ready; { ready } = await ask(host, 'discover', null)) {
     if (Date.now() > until) throw NO_OBJECT;
-    await pause(LOOK_AGAIN_MS, host.signal);
+    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
   }
 }
 

@@ -85,9 +85,7 @@ export async function within<Result>(
   }
 }
 
-export function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return within(new Promise(() => {}), signal, ms, () => {});
-}
+
 
 /** One request to the runtime. It never hangs. */
 export async function ask<Name extends Op>(

@@ -106,7 +106,7 @@ export const REPLIES = {
   confirm: z.null(),
   cancel: z.object({ asked: z.int().min(0), confirmed: z.int().min(0) }),
   fetch: z.object({ size }),
-  read: z.base64(),
+  read: z.string(),
   render: z.object({ text: text(APP_LIMITS.inlineBytes), overflow: part.optional() }),
   release: z.null(),
   inspect: z.object({

@@ -16,11 +16,16 @@ interface Source {
   defaultName: string;
 }
 
+/** The page encodes the next chunk while this one is on its way to the disk. */
 async function* bytesInPage({ host, call }: Source, index: number, size: number): AsyncIterable<Uint8Array> {
+  const read = (offset: number): Promise<string> => ask(host, 'read', { call, index, offset });
+  let ahead: Promise<string> | undefined;
   for (let offset = 0; offset < size; offset += APP_LIMITS.chunkBytes) {
-    const bytes = host.base64.decode(await ask(host, 'read', { call, index, offset }));
-    if (bytes.length !== Math.min(APP_LIMITS.chunkBytes, size - offset))
-      throw failureOf({ code: 'bad_binary', detail: '' });
+    const bytes = host.base64.decode(await (ahead ?? read(offset)));
+    if (bytes.length !== Math.min(APP_LIMITS.chunkBytes, size - offset)) throw failureOf({ code: 'bad_binary', detail: '' });
+    ahead = offset + bytes.length < size ? read(offset + bytes.length) : undefined;
+    // Nobody awaits it if the saving fails first.
+    ahead?.catch(() => undefined);
     yield bytes;
   }
 }

@@ -29,7 +29,8 @@ export interface Requests {
   prepare: { name: string; input?: unknown };
   /** Adds base64 bytes to a file that a call is about to get. */
   put: OnCall & { index: number; data: string };
-  start: OnCall & { name: string; input: unknown; files: InputFile[]; timeout: number; startBy: number };
+  /** A retry waits out its `delay` in the page, where it can be cancelled like any running call. */
+  start: OnCall & { name: string; input: unknown; files: InputFile[]; timeout: number; startBy: number; delay: number };
   next: OnCall;
   /** The agent's answer, and the person's to the `message` that they were shown. */
   answer: OnCall & { value?: unknown; files: InputFile[] };

@@ -53,6 +53,13 @@ function guardWhileRunning(): void {
   });
 }
 
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+ return new Promise((resolve, reject) => {
+ setTimeout(resolve, ms);
+ signal.addEventListener('abort', reject);
+ });
+}
+
 function errorOf(given: unknown): AppError {
   const { code, message, retryable, retryAfter, details, alternatives } = isObject(given)
     ? given
@@ -89,14 +96,15 @@ export class Call {
   #woken = Promise.withResolvers<void>();
   #expiry: number | undefined;
 
-  constructor(id: string, tool: Tool, input: unknown, timeout: number) {
+  constructor(id: string, tool: Tool, input: unknown, timeout: number, delay: number) {
     this.id = id;
     this.callId = `${id}-${++started}`;
     this.tool = tool;
     this.timeout = timeout;
     calls.set(id, this);
     guardWhileRunning();
-    tool.run(input, this).then(
+    const running = delay > 0 ? pause(delay, this.signal).then(() => tool.run(input, this)) : tool.run(input, this);
+ running.then(
       (reply) => this.#finish(() => this.#endingOf(reply)),
       (error: unknown) =>
         this.#finish(() => (this.signal.aborted ? { kind: 'cancelled' } : { kind: 'error', error: errorOf(error) })),

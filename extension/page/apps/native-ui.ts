@@ -1,4 +1,5 @@
 // While a call runs, nothing that it does may take over the person's screen or wait for them there.
+import { isPersons, STAND_INS, type StandIns } from './saved-copies.ts';
 import { override, wordsOf, type Fields } from './values.ts';
 
 export interface Watcher {
@@ -13,11 +14,6 @@ type Native = (...args: unknown[]) => unknown;
 
 const refuse = (): Promise<never> =>
   Promise.reject(new DOMException('Not allowed during an agent call.', 'NotAllowedError'));
-
-/** The person may be working in the same page, and what their own click or key opens is theirs. */
-function isPersons(): boolean {
-  return window.event instanceof UIEvent && window.event.isTrusted;
-}
 
 /** Returns the function that puts everything back. */
 export function guardNativeUi(watcher: Watcher): () => void {
@@ -60,13 +56,38 @@ export function guardNativeUi(watcher: Watcher): () => void {
     return true;
   }
 
-  for (const [type, dismissed] of Object.entries({ alert: undefined, confirm: false, prompt: null })) {
-    trap(window, type, ([message]) => {
+  const dismiss =
+    (type: string, result: unknown): StandIns[string] =>
+    ([message]) => {
       watcher.intercepted(`${type}()`, `${type} dialog was dismissed: ${wordsOf(message, 300)}`);
-      return dismissed;
-    });
+      return result;
+    };
+
+  function standInFor(target: Window, print: () => void): void {
+    const standIns = { alert: dismiss('alert', undefined), confirm: dismiss('confirm', false), prompt: dismiss('prompt', null), print };
+    undo.push(override(target, STAND_INS, standIns));
+    for (const [name, standIn] of Object.entries(standIns)) trap(target, name, standIn);
   }
-  trap(window, 'print', () => watcher.printed());
+
+  /** Apps often print from a frame that they make for the purpose, and no PDF can be made of one frame. */
+  function guardFrames(): void {
+    const { prototype } = HTMLIFrameElement;
+    const original = Object.getOwnPropertyDescriptor(prototype, 'contentWindow') ?? {};
+    function get(this: HTMLIFrameElement): Window | null {
+      const inner = original.get?.call(this) as Window | null;
+      const print = (): void => {
+        const content = new Blob(['<!doctype html>', this.contentDocument?.documentElement.outerHTML ?? '']);
+        watcher.downloaded({ content, mimeType: 'text/html', filename: 'printed-frame.html' });
+      };
+      if (inner && this.contentDocument && !Reflect.has(inner, STAND_INS)) standInFor(inner, print);
+      return inner;
+    }
+    Reflect.defineProperty(prototype, 'contentWindow', { ...original, get });
+    undo.push(() => Reflect.defineProperty(prototype, 'contentWindow', original));
+  }
+
+  standInFor(window, () => watcher.printed());
+  guardFrames();
   block(window, 'open', 'window.open()', () => null);
   for (const name of ['showOpenFilePicker', 'showSaveFilePicker', 'showDirectoryPicker'])
     block(window, name, 'a file picker', refuse);
@@ -85,5 +106,6 @@ export function guardNativeUi(watcher: Watcher): () => void {
   trap(HTMLAnchorElement.prototype, 'dispatchEvent', ([event], original, self) =>
     event instanceof MouseEvent && event.type === 'click' && takesDownload(self) ? false : original(),
   );
-  return () => undo.forEach((step) => step());
+  // A frame that has gone to another origin refuses its steps.
+  return () => undo.forEach((step) => void Promise.try(step).catch(() => undefined));
 }

@@ -83,14 +83,14 @@ export const OPS: { [Name in Op]: (input: Requests[Name]) => Reply<Name> | Promi
     putChunk(call, index, data);
     return null;
   },
-  async start({ call, name, input, files, timeout, startBy }) {
+  async start({ call, name, input, files, timeout, startBy, delay }) {
     // A page that was frozen or blocked gets its requests late.
     if (Date.now() > startBy) throw new Problem('expired');
     const tool = prepared.get(name);
     if (!tool) throw new Problem('unknown_tool');
     const whole = await withFiles(call, input, files);
     if (files.length > 0) validate(tool.schema, whole, 'invalid_input');
-    return new Call(call, tool, whole, timeout).next();
+    return new Call(call, tool, whole, timeout, delay).next();
   },
   next: ({ call }) => callNamed(call).next(),
   async answer({ call: id, value, files }) {
