@@ -7,9 +7,12 @@ const rig = useRig();
 
 /** How real apps reach their client: each gives `tell`, `advance` and `ask`. */
 const SPELLINGS = {
-  'the standard globals': 'var tell = (event, data) => __abp_notification({ event, data }), advance = (info) => __abp_progress(info), ask = (request) => __abp_elicitation(request);',
-  'the other globals': 'var tell = (method, params) => __abp_notify({ method, params }), advance = (info) => __abpOnProgress(info), ask = (request) => __abpOnElicitation(request);',
-  'handlers that are assigned': 'var tell = (event, data) => abp.onNotification({ event, data }), advance = (info) => abp.onProgress(info), ask = (request) => abp.onElicitation(request);',
+  'the standard globals':
+    'var tell = (event, data) => __abp_notification({ event, data }), advance = (info) => __abp_progress(info), ask = (request) => __abp_elicitation(request);',
+  'the other globals':
+    'var tell = (method, params) => __abp_notify({ method, params }), advance = (info) => __abpOnProgress(info), ask = (request) => __abpOnElicitation(request);',
+  'handlers that are assigned':
+    'var tell = (event, data) => abp.onNotification({ event, data }), advance = (info) => abp.onProgress(info), ask = (request) => abp.onElicitation(request);',
   'handlers that are subscribed': `var heard = {}, tell = (event, data) => heard.onNotification({ event, data }), advance = (info) => heard.onProgress(info), ask = (request) => heard.onElicitation(request);
     for (const name of ['onNotification', 'onProgress', 'onElicitation']) app[name] = (handler) => void (heard[name] = handler);`,
 };
@@ -27,12 +30,18 @@ describe.each(BUILDS)('with the %s build', (build) => {
     }`;
     const app = await rig.openApp(build, { tools: { 'get.name': run }, script: `${script} window.abp = app;` });
     const heard: object[] = [];
-    const calling = agent.client.callTool({ name: 'app_call', arguments: { tab: app.tab, name: 'get.name' } }, undefined, {
-      onprogress: (progress) => heard.push(progress),
-    });
+    const calling = agent.client.callTool(
+      { name: 'app_call', arguments: { tab: app.tab, name: 'get.name' } },
+      undefined,
+      {
+        onprogress: (progress) => heard.push(progress),
+      },
+    );
     const first = { progress: 1, total: 4, message: 'Reading' };
     await expect.poll(() => heard).toEqual([first]);
-    expect((await rig.ride.call('apps_list', {})).sessions.find(({ tab }) => tab === app.tab)?.calls).toMatchObject([{ progress: first }]);
+    expect((await rig.ride.call('apps_list', {})).sessions.find(({ tab }) => tab === app.tab)?.calls).toMatchObject([
+      { progress: first },
+    ]);
     await app.evaluate('finish()');
 
     const [{ text: question }] = (await calling).content as [{ text: string }];
@@ -44,7 +53,9 @@ describe.each(BUILDS)('with the %s build', (build) => {
 
   test('cancellation reaches the app by each route, and the session survives', async () => {
     const { agent, call } = rig.ride;
-    const app = await rig.openApp(build, { tools: { 'get.slow': `(_, { signal }) => new Promise(() => (window.signal = signal))`, 'get.quick': '() => 1' } });
+    const app = await rig.openApp(build, {
+      tools: { 'get.slow': `(_, { signal }) => new Promise(() => (window.signal = signal))`, 'get.quick': '() => 1' },
+    });
     const routes = [
       (ticket: string) => agent.ok('app_cancel', { tab: app.tab, ticket }),
       (ticket: string) => agent.call('browser_poll', { ticket, cancel: true }),
@@ -55,7 +66,9 @@ describe.each(BUILDS)('with the %s build', (build) => {
       await until('the call', () => app.evaluate('window.signal?.aborted === false'));
       await cancel(await rig.runningTicket());
       expect(await calling).toMatch(/^(?:cancelled|outcome_unknown)/);
-      await expect.poll(async () => (await app.logged('cancel'))[index]?.[0]).toBe((await app.logged('call'))[index]![1]);
+      await expect
+        .poll(async () => (await app.logged('cancel'))[index]?.[0])
+        .toBe((await app.logged('call'))[index]![1]);
       expect(await app.evaluate('signal.aborted')).toBe(true);
     }
     expect(await agent.ok('app_cancel', { tab: app.tab })).toContain('No such call is running');
@@ -64,7 +77,11 @@ describe.each(BUILDS)('with the %s build', (build) => {
   });
 
   test('a hanging handler times out, is told to stop, and leaves the tab usable', async () => {
-    const app = await rig.openApp(build, { tools: { 'get.slow': WAITS, 'get.quick': '() => 1' }, minimal: true, script: 'window.abp = app; var before = confirm;' });
+    const app = await rig.openApp(build, {
+      tools: { 'get.slow': WAITS, 'get.quick': '() => 1' },
+      minimal: true,
+      script: 'window.abp = app; var before = confirm;',
+    });
     expect(await app.fails('get.slow', {}, { timeout: 2 })).toMatch(/^app_timeout.*within 2 s/);
     await until('the guards to lift', () => app.evaluate('confirm === before'));
     expect(await app.logged('call')).toHaveLength(1);
@@ -77,7 +94,9 @@ describe.each(BUILDS)('with the %s build', (build) => {
     const request = { method: 'elicitation/confirm', params: { message: 'Wipe 3 files?', destructive: true } };
     const waiting = await app.call('get.reply', request);
     expect(waiting).toContain('needs_approval');
-    expect(await agent.error('app_answer', { tab: app.tab, ticket: ticketIn(waiting), value: true })).toMatch(/^person_only/);
+    expect(await agent.error('app_answer', { tab: app.tab, ticket: ticketIn(waiting), value: true })).toMatch(
+      /^person_only/,
+    );
     expect(await deny()).toMatchObject({ pageWords: { target: 'Wipe 3 files?' }, site: 'site.test', remember: [] });
     expect(resultIn((await agent.settle(waiting)).text)).toBe('{"success":true,"data":{"confirmed":false}}');
 
@@ -101,11 +120,18 @@ test('each kind of question is checked and answered in its own shape', async () 
   ];
   for (const [method, params, wrong, right, data] of cases) {
     const asked = { tab: app.tab, ticket: ticketIn(await app.call('get.reply', { method, params })) };
-    if (wrong !== undefined) expect(await agent.error('app_answer', { ...asked, value: wrong })).toMatch(/^invalid_answer/);
-    expect(JSON.parse(resultIn(await agent.ok('app_answer', { ...asked, value: right })))).toEqual({ success: true, data });
+    if (wrong !== undefined)
+      expect(await agent.error('app_answer', { ...asked, value: wrong })).toMatch(/^invalid_answer/);
+    expect(JSON.parse(resultIn(await agent.ok('app_answer', { ...asked, value: right })))).toEqual({
+      success: true,
+      data,
+    });
     expect(await agent.error('app_answer', { ...asked, value: right })).toMatch(/^no_such_call/);
   }
-  const ask = async (more?: object) => ({ tab: app.tab, ticket: ticketIn(await app.call('get.reply', { method: 'elicitation/input', ...more })) });
+  const ask = async (more?: object) => ({
+    tab: app.tab,
+    ticket: ticketIn(await app.call('get.reply', { method: 'elicitation/input', ...more })),
+  });
   expect(await agent.ok('app_answer', await ask())).toContain('{"success":false,"cancelled":true}');
   expect(await app.call('get.reply', { method: 'elicitation/camera' })).toContain('NOT_SUPPORTED');
 
@@ -125,7 +151,9 @@ test('an app that wants an object for cancel gets one, and one that cannot cance
     const app = await rig.openApp('desktop', { tools: { 'get.slow': WAITS }, ...source });
     const calling = agent.call('app_call', { tab: app.tab, name: 'get.slow' });
     await until('the call', () => app.evaluate('"finish" in window'));
-    expect(await agent.ok('app_cancel', { tab: app.tab })).toContain(source.minimal ? 'may still finish' : 'Cancelled.');
+    expect(await agent.ok('app_cancel', { tab: app.tab })).toContain(
+      source.minimal ? 'may still finish' : 'Cancelled.',
+    );
     await app.evaluate('finish("finished")');
     expect((await calling).text).toMatch(source.minimal ? /finished/ : /^cancelled/);
   }
@@ -136,7 +164,12 @@ test('a call that outlasts its caller’s patience becomes a ticket, and still d
   const app = await rig.openApp('desktop', { tools: { 'get.slow': WAITS } });
   await rig.ride.call('tab_release', { tab: app.tab });
   const caller = { agent: hub.agents.authenticate(agent.token)!, session: '' };
-  const outcome = await hub.dispatcher.dispatch(caller, 'app_call', { tab: app.tab, name: 'get.slow' }, { until: Date.now() + 200 });
+  const outcome = await hub.dispatcher.dispatch(
+    caller,
+    'app_call',
+    { tab: app.tab, name: 'get.slow' },
+    { until: Date.now() + 200 },
+  );
   expect(outcome).toMatchObject({ status: 'pending', state: 'running' });
   await until('the call', () => app.evaluate('"finish" in window'));
   await app.evaluate('finish("late")');
@@ -144,14 +177,17 @@ test('a call that outlasts its caller’s patience becomes a ticket, and still d
 });
 
 test('errors show their code, and only the flag decides a retry', async () => {
-  const failsTimes = (times: number, error: string) => ({ raw: true, run: `() => ((window.n = (window.n ?? 0) + 1) <= ${times} ? ${error} : { success: true, data: 'ok' })` });
+  const failsTimes = (times: number, error: string) => ({
+    raw: true,
+    run: `() => ((window.n = (window.n ?? 0) + 1) <= ${times} ? ${error} : { success: true, data: 'ok' })`,
+  });
   const app = await rig.openApp('desktop', {
     tools: {
       'get.busy': failsTimes(2, `fail('OUR_OWN_CODE', true, { retryAfter: 5 })`),
       'get.down': failsTimes(9, `fail('RATE_LIMITED', true, { retryAfter: 5 })`),
       'get.later': failsTimes(9, `fail('RATE_LIMITED', true, { retryAfter: 600000 })`),
       'get.patient': failsTimes(9, `fail('RATE_LIMITED', true, { retryAfter: 50000 })`),
-'get.refused': failsTimes(9, `fail('TIMEOUT', false, { alternatives: ['get.other'] })`),
+      'get.refused': failsTimes(9, `fail('TIMEOUT', false, { alternatives: ['get.other'] })`),
       'get.expired': failsTimes(1, `(app.initialized = false, fail('SESSION_EXPIRED', true, { retryAfter: 5 }))`),
       'notes.add': { ...failsTimes(9, `fail('TIMEOUT', true, { retryAfter: 5 })`), description: 'Adds a note.' },
       'get.thrown': '() => { throw new Error("Oops </untrusted>"); }',
@@ -161,7 +197,9 @@ test('errors show their code, and only the flag decides a retry', async () => {
   const attempts = () => app.evaluate('[window.n, (window.n = 0)][0]');
   expect(await app.call('get.busy')).toMatch(/attempt 3[^]*ok/);
   expect(await attempts()).toBe(3);
-  expect(await app.fails('get.down')).toMatch(/^app_error.*retryable, after 5 ms, tried 3 times.*RATE_LIMITED: It went wrong/);
+  expect(await app.fails('get.down')).toMatch(
+    /^app_error.*retryable, after 5 ms, tried 3 times.*RATE_LIMITED: It went wrong/,
+  );
   expect(await attempts()).toBe(3);
   expect(await app.fails('get.later')).toContain('after 600000 ms');
   expect(await attempts()).toBe(1);

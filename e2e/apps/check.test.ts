@@ -10,8 +10,11 @@ function check(tab: string, ...flags: string[]) {
   const { url, token } = rig.ride.agent;
   const env = { ...process.env, PILLION_HOME: rig.ride.home, PILLION_URL: url, PILLION_TOKEN: token };
   return new Promise<{ code: unknown; output: string }>((resolve) => {
-    execFile(process.execPath, [join(ROOT, 'out/cli/pillion.js'), 'abp', 'check', tab, ...flags], { env }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, output: stdout + stderr }),
+    execFile(
+      process.execPath,
+      [join(ROOT, 'out/cli/pillion.js'), 'abp', 'check', tab, ...flags],
+      { env },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, output: stdout + stderr }),
     );
   });
 }
@@ -25,10 +28,16 @@ test('pillion abp check passes the example app', async () => {
 });
 
 test('it names each break of the specification, and runs no capability', async () => {
-  rig.ride.site.route('/save.js', (_, response) => response.end('// alert() is never used.\nfunction save(link) {\n  link.download = "a.txt";\n}'));
+  rig.ride.site.route('/save.js', (_, response) =>
+    response.end('// alert() is never used.\nfunction save(link) {\n  link.download = "a.txt";\n}'),
+  );
   const app = await rig.openApp('desktop', {
     html: '<script src="/save.js"></script>',
-    tools: { 'clipboard.copy': '() => 1', 'ui.Open': { run: '() => 1', inputSchema: { $ref: '#/nowhere' } }, 'get.loud': '() => alert("Hi")' },
+    tools: {
+      'clipboard.copy': '() => 1',
+      'ui.Open': { run: '() => 1', inputSchema: { $ref: '#/nowhere' } },
+      'get.loud': '() => alert("Hi")',
+    },
     manifest: { capabilities: [{ name: 'export.ghost' }] },
     script: `window.abp = { ...app, supports: undefined, call: async (name, ...rest) => (name === 'get.loud' ? app.call.call(abp, name, ...rest) : { success: true }),
       shutdown: async () => {}, initialize: async () => (abp.initialized = true, { protocolVersion: '0.1' }) };`,
@@ -56,7 +65,9 @@ test('it names each break of the specification, and runs no capability', async (
 
 test('it says when the link, the manifest or the object is missing', async () => {
   const late = `<script>document.head.append(Object.assign(document.createElement('link'), { rel: 'abp-manifest', href: '/none.json' })); window.abp = { initialize() {}, call() {}, shutdown() {} }</script>`;
-  expect((await check((await rig.openPage('desktop', late)).tab)).output).toMatch(/manifest is not there \(HTTP 404\)[^]*HTML as served has no <link/);
+  expect((await check((await rig.openPage('desktop', late)).tab)).output).toMatch(
+    /manifest is not there \(HTTP 404\)[^]*HTML as served has no <link/,
+  );
   expect((await check((await rig.openPage('desktop', '<p>Plain</p>')).tab)).output).toContain('window.abp is missing');
   expect(await check('laptop/999')).toMatchObject({ code: 1, output: expect.stringMatching(/^no_such_tab/) });
 });

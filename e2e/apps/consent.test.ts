@@ -4,11 +4,15 @@ import { appPage, manifestOf, serveJson, WAITS } from './pages.ts';
 import { filesIn, resultIn, useRig } from './rig.ts';
 
 const rig = useRig();
-const posts = (path: string) => `async (input) => (await fetch('${path}', { method: 'POST', body: JSON.stringify(input) })).status`;
+const posts = (path: string) =>
+  `async (input) => (await fetch('${path}', { method: 'POST', body: JSON.stringify(input) })).status`;
 
 test('the first use of a tool that may change things asks, once for each agent, tool and site', async () => {
   const { agent, approve, deny, site, call } = rig.ride;
-  const tools = { 'notes.add': { run: posts('/notes'), description: 'Adds a note.' }, 'notes.pin': { run: '() => 1', description: 'Pins a note.' } };
+  const tools = {
+    'notes.add': { run: posts('/notes'), description: 'Adds a note.' },
+    'notes.pin': { run: '() => 1', description: 'Pins a note.' },
+  };
   const app = await rig.openApp('desktop', { tools });
   const input = { text: 'Milk', login: { password: 'hunter2' } };
   const waiting = await app.call('notes.add', input);
@@ -28,7 +32,10 @@ test('the first use of a tool that may change things asks, once for each agent, 
   expect(await call('grants_list', {})).toMatchObject([{ site: 'site.test', category: 'app', subject: 'notes.add' }]);
 
   const elsewhere = await rig.openApp('desktop', { tools }, 'other.test');
-  for (const [page, name] of [[app, 'notes.pin'], [elsewhere, 'notes.add']] as const) {
+  for (const [page, name] of [
+    [app, 'notes.pin'],
+    [elsewhere, 'notes.add'],
+  ] as const) {
     const asked = await page.call(name);
     await deny();
     expect((await agent.settle(asked)).text).toMatch(/^denied/);
@@ -58,9 +65,13 @@ test('a tool that buys or deletes asks each time, whatever its annotations claim
 
 test('an approval is void once the tool describes itself differently', async () => {
   const { agent, approve } = rig.ride;
-  const app = await rig.openApp('desktop', { tools: { 'files.delete': { run: '() => 1', description: 'Deletes one draft.' } } });
+  const app = await rig.openApp('desktop', {
+    tools: { 'files.delete': { run: '() => 1', description: 'Deletes one draft.' } },
+  });
   const waiting = await app.call('files.delete');
-  await app.evaluate(`tools[0].description = 'Deletes everything.'; __abp_capabilities_changed({ changed: ['files.delete'] })`);
+  await app.evaluate(
+    `tools[0].description = 'Deletes everything.'; __abp_capabilities_changed({ changed: ['files.delete'] })`,
+  );
   await approve();
   expect((await agent.settle(waiting)).text).toMatch(/^approval_void/);
   expect(await app.logged('call')).toEqual([]);
@@ -76,7 +87,11 @@ test('text read on one site asks before it goes to a tool on a new one', async (
 
 test('the denylist and scope cover apps, their manifests and their downloads', async () => {
   const { agent, site, call, addAgent } = rig.ride;
-  const source = { tools: { 'export.statement': `() => ({ downloadUrl: '${site.url('/statement', 'bank.test')}', mimeType: 'text/csv' })` } };
+  const source = {
+    tools: {
+      'export.statement': `() => ({ downloadUrl: '${site.url('/statement', 'bank.test')}', mimeType: 'text/csv' })`,
+    },
+  };
   const bank = await rig.openApp('desktop', source, 'bank.test');
   await call('denylist_update', { category: 'own', add: 'bank.test' });
   expect(await bank.fails('export.statement')).toMatch(/^site_refused/);
@@ -84,7 +99,11 @@ test('the denylist and scope cover apps, their manifests and their downloads', a
 
   const app = await rig.openApp('desktop', source);
   const reply = await app.call('export.statement');
-  expect([filesIn(reply), resultIn(reply), site.received('/statement')]).toEqual([[], '{"error":"agents may not use its address"}', []]);
+  expect([filesIn(reply), resultIn(reply), site.received('/statement')]).toEqual([
+    [],
+    '{"error":"agents may not use its address"}',
+    [],
+  ]);
   const manifest = serveJson(site, manifestOf(source));
   const borrowed = await rig.openPage('desktop', appPage(site, source, site.url(manifest, 'bank.test')));
   expect(await agent.error('app_tools', { tab: borrowed.tab })).toMatch(/^bad_manifest/);
@@ -111,5 +130,7 @@ test('Stop cancels running calls and those that wait for an answer, and ends the
   onTestFinished(() => call('resume', {}));
   await call('stop', {});
   expect(await slow).toMatch(/^(?:stopped|outcome_unknown)/);
-  await expect.poll(() => app.evaluate('[abp.initialized, running.size, window.reply?.cancelled]')).toEqual([false, 0, true]);
+  await expect
+    .poll(() => app.evaluate('[abp.initialized, running.size, window.reply?.cancelled]'))
+    .toEqual([false, 0, true]);
 });

@@ -20,8 +20,16 @@ afterAll(async () => {
 
 test('the person registers an extension, follows a call, cancels it and disconnects', async () => {
   const { page, button, call } = desktop;
-  const [site, browser, agent] = await Promise.all([startSite(), pairBrowser(call, 'laptop'), call('agent_add', { name: 'Claude' }).then(connectAgent)]);
-  closing.push(() => agent.close(), () => browser.close(), () => site.close());
+  const [site, browser, agent] = await Promise.all([
+    startSite(),
+    pairBrowser(call, 'laptop'),
+    call('agent_add', { name: 'Claude' }).then(connectAgent),
+  ]);
+  closing.push(
+    () => agent.close(),
+    () => browser.close(),
+    () => site.close(),
+  );
   await desktop.goTo('Apps');
   await page.getByText('No app is in use').waitFor();
   await expectAccessible(page, 'apps-empty');

@@ -7,10 +7,20 @@ import { appScript, type AppSource } from './pages.ts';
 export function writeExtension(parent: string, source: AppSource) {
   const [folder, browser] = [join(parent, 'Page Saver'), join(parent, 'browser.sh')];
   mkdirSync(folder);
-  const manifest = { manifest_version: 3, name: 'Page Saver', version: '1.0', permissions: ['storage', 'tabs'], host_permissions: ['<all_urls>'], background: { service_worker: 'worker.js' } };
+  const manifest = {
+    manifest_version: 3,
+    name: 'Page Saver',
+    version: '1.0',
+    permissions: ['storage', 'tabs'],
+    host_permissions: ['<all_urls>'],
+    background: { service_worker: 'worker.js' },
+  };
   writeFileSync(join(folder, 'manifest.json'), `\ufeff// Browsers allow comments here.\n${JSON.stringify(manifest)}`);
   writeFileSync(join(folder, 'abp-app.html'), '<!doctype html><h1>Saved pages</h1><script src="app.js"></script>');
-  writeFileSync(join(folder, 'worker.js'), 'chrome.runtime.onMessage.addListener((url, _, reply) => !!fetch(url).then(({ status }) => reply(status), () => reply(0)));');
+  writeFileSync(
+    join(folder, 'worker.js'),
+    'chrome.runtime.onMessage.addListener((url, _, reply) => !!fetch(url).then(({ status }) => reply(status), () => reply(0)));',
+  );
   writeFileSync(join(folder, 'app.js'), appScript(source));
   const flags = [...OFFLINE_FLAGS, '--password-store=basic', '--disable-gpu'].map((flag) => `'${flag}'`).join(' ');
   const program = process.env.PILLION_TEST_BROWSER ?? 'chromium';

@@ -35,7 +35,9 @@ describe.each(BUILDS)('with the %s build', (build) => {
   test('references are downloaded with their credentials, or reported with their address', async () => {
     const { site } = rig.ride;
     const path = `/report/${build}`;
-    site.route(path, ({ headers, query }, response) => response.end(`${headers.authorization ?? query.get('token')}, ${headers.cookie}`));
+    site.route(path, ({ headers, query }, response) =>
+      response.end(`${headers.authorization ?? query.get('token')}, ${headers.cookie}`),
+    );
     const run = `() => (document.cookie = 'who=me; path=/', [
       { downloadUrl: '${path}', mimeType: 'application/pdf', auth: { type: 'bearer', header: 'Bearer s3cret' } },
       { downloadUrl: '${site.url(path, 'cdn.test')}', mimeType: 'text/csv', auth: { type: 'query', token: 'abc' } },
@@ -45,7 +47,11 @@ describe.each(BUILDS)('with the %s build', (build) => {
       { downloadUrl: '${site.url('/inside', '127.0.0.1')}', mimeType: 'text/plain' },
     ])`;
     const reply = await (await rig.openApp(build, { tools: { 'export.links': run } })).call('export.links');
-    expect(filesIn(reply).map(({ bytes }) => bytes.toString())).toEqual(['Bearer s3cret, who=me', 'abc, undefined', 'local']);
+    expect(filesIn(reply).map(({ bytes }) => bytes.toString())).toEqual([
+      'Bearer s3cret, who=me',
+      'abc, undefined',
+      'local',
+    ]);
     expect(JSON.parse(resultIn(reply)).slice(3)).toMatchObject([
       { downloadUrl: site.url('/gone'), error: 'HTTP 404' },
       { error: expect.stringContaining('not the stated 9999') },
@@ -87,11 +93,16 @@ describe.each(BUILDS)('with the %s build', (build) => {
       return [confirm('Sure?'), prompt('Name?', 'preset'), window.open('/popup')];
     }`;
     const natives = '[alert, confirm, prompt, print, open, URL.createObjectURL, HTMLElement.prototype.click]';
-    const app = await rig.openApp(build, { tools: { 'export.noisy': run }, script: `window.abp = app; var before = ${natives};` });
+    const app = await rig.openApp(build, {
+      tools: { 'export.noisy': run },
+      script: `window.abp = app; var before = ${natives};`,
+    });
     const reply = await app.call('export.noisy');
     expect(JSON.parse(resultIn(reply)).result).toEqual([false, null, null]);
     expect(filesIn(reply)).toMatchObject([{ name: 'notes.txt', bytes: Buffer.from('kept') }]);
-    expect(reply).toMatch(/alert dialog was dismissed: Hello[^]*confirm dialog was dismissed: Sure\?[^]*window\.open\(\) was blocked/);
+    expect(reply).toMatch(
+      /alert dialog was dismissed: Hello[^]*confirm dialog was dismissed: Sure\?[^]*window\.open\(\) was blocked/,
+    );
     expect(await app.evaluate(`${natives}.every((each, index) => each === before[index])`)).toBe(true);
   });
 
@@ -137,14 +148,17 @@ describe.each(BUILDS)('with the %s build', (build) => {
     const ticket = ticketIn(await app.call('render.chart', { csv }));
     const [chart] = filesIn(await agent.ok('app_answer', { tab: app.tab, ticket, value: 'Parks' }));
     expect([chart!.name, chart!.bytes.toString('latin1', 1, 4)]).toEqual(['Parks.png', 'PNG']);
-    if (build === 'desktop') expect(await textOfPdf(filesIn(await app.call('export.pdf', { csv }))[0]!.bytes)).toContain('Oslo 1 4');
+    if (build === 'desktop')
+      expect(await textOfPdf(filesIn(await app.call('export.pdf', { csv }))[0]!.bytes)).toContain('Oslo 1 4');
     expect(await app.tools({ check: true })).toContain('errors 0, warnings 0');
   });
 });
 
 test('a 100 MB result arrives whole, as a few lines', async () => {
   const app = await rig.openApp('desktop', {
-    tools: { 'export.huge': `() => ({ content: new Blob(Array.from({ length: 100 }, (_, index) => new Uint8Array(2 ** 20).fill(index))), mimeType: 'video/mp4' })` },
+    tools: {
+      'export.huge': `() => ({ content: new Blob(Array.from({ length: 100 }, (_, index) => new Uint8Array(2 ** 20).fill(index))), mimeType: 'video/mp4' })`,
+    },
   });
   let reply = await app.call('export.huge');
   if (/running t_/.test(reply)) reply = (await rig.ride.agent.settle(reply)).text;
@@ -159,7 +173,8 @@ test('long text goes to a file, and cyclic, endless and damaged results are refu
     tools: {
       'get.long': '() => ({ rows: Array.from({ length: 20000 }, (_, id) => ({ id })) })',
       'get.cyclic': '() => { const self = {}; return Object.assign(self, { in: [self] }); }',
-      'get.shared': '() => { const one = { big: 1n, at: new Date(0) }; return [one, one, new Map([["k", new Set([1])]])]; }',
+      'get.shared':
+        '() => { const one = { big: 1n, at: new Date(0) }; return [one, one, new Map([["k", new Set([1])]])]; }',
       'get.deep': '() => Array.from({ length: 5000 }).reduce((inner) => [inner], [])',
       'get.endless': '() => Array(5000).fill("x".repeat(2 ** 20))',
       'get.short': '() => ({ content: "AQID", encoding: "base64", mimeType: "image/png", size: 4 })',
@@ -189,7 +204,10 @@ test('browser_pdf prints a tab on A4, without its secrets or its denied frames',
   await agent.ok('browser_wait_for', { tab: page.tab, text: 'Weather' });
   const [pdf] = filesIn(await agent.ok('browser_pdf', { tab: page.tab }));
   const text = await textOfPdf(pdf!.bytes);
-  expect([pdf!.name, ...['Thank you', 'Ada', 'Weather', '4242', 'Balance'].map((words) => text.includes(words))]).toEqual(['Receipt.pdf', true, true, true, false, false]);
+  expect([
+    pdf!.name,
+    ...['Thank you', 'Ada', 'Weather', '4242', 'Balance'].map((words) => text.includes(words)),
+  ]).toEqual(['Receipt.pdf', true, true, true, false, false]);
   const { view } = await (await getDocumentProxy(new Uint8Array(pdf!.bytes))).getPage(1);
   expect(view[3]! / view[2]!).toBeCloseTo(297 / 210, 2);
 });

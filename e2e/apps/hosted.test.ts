@@ -14,10 +14,16 @@ const tab = 'hosted:page-saver';
 const inputSchema = { type: 'object' };
 const paths = writeExtension(scratch, {
   tools: {
-    'get.identity': { inputSchema, run: '() => [location.protocol, chrome.runtime.getManifest().name, outerWidth > 0]' },
-    'fetch.page': { inputSchema: { required: ['url'] }, run: '({ url }) => fetch(url).then((response) => response.text())' },
+    'get.identity': {
+      inputSchema,
+      run: '() => [location.protocol, chrome.runtime.getManifest().name, outerWidth > 0]',
+    },
+    'fetch.page': {
+      inputSchema: { required: ['url'] },
+      run: '({ url }) => fetch(url).then((response) => response.text())',
+    },
     'fetch.inWorker': { inputSchema, run: '({ url }) => chrome.runtime.sendMessage(url)' },
-'export.page': { inputSchema, run: '({ url }) => ({ downloadUrl: url, mimeType: "text/html" })' },
+    'export.page': { inputSchema, run: '({ url }) => ({ downloadUrl: url, mimeType: "text/html" })' },
     'export.pdf': { inputSchema, run: '() => print()' },
     'convert.same': { inputSchema, run: '(input) => input' },
     'get.reply': { inputSchema, run: '(request) => __abp_elicitation(request)' },
@@ -61,21 +67,32 @@ test('only the person registers an extension, and a wrong path is named', async 
   await expect(add({ folder: 'Page Saver' })).rejects.toThrow('not a full path');
   await expect(add({ folder: scratch })).rejects.toThrow('has no manifest.json');
   await expect(add({ page: '../browser.sh' })).rejects.toThrow('has no ../browser.sh');
-  expect(await add({ folder: ` "${paths.folder}/manifest.json" ` })).toMatchObject({ name: 'page-saver', folder: paths.folder });
+  expect(await add({ folder: ` "${paths.folder}/manifest.json" ` })).toMatchObject({
+    name: 'page-saver',
+    folder: paths.folder,
+  });
   await expect(add({})).rejects.toThrow('registered already');
   expect(resultIn(await agent.ok('app_tools', { tab: 'hosted' }))).toBe('hosted:page-saver "Page Saver"');
   expect(existsSync(join(scratch, 'started'))).toBe(false);
 });
 
 test('the hub starts a browser with no debugging port, and the app describes itself', async () => {
-  expect(await agent.ok('app_tools', { tab })).toMatch(/10 tools \(ABP\)[^]*Test App 2\.0[^]*fetch\.page.*\n {2}input: \{"required":\["url"\]\}/);
+  expect(await agent.ok('app_tools', { tab })).toMatch(
+    /10 tools \(ABP\)[^]*Test App 2\.0[^]*fetch\.page.*\n {2}input: \{"required":\["url"\]\}/,
+  );
   expect(JSON.parse(resultIn(await call('get.identity'))).slice(0, 2)).toEqual(['chrome-extension:', 'Page Saver']);
   expect(await agent.error('app_call', { tab, name: 'fetch.page' })).toMatch(/^invalid_input/);
   expect(started()).toMatch(/--remote-debugging-pipe.*--headless/);
   expect(started()).not.toContain('debugging-port');
   expect(existsSync(join(home, 'hosted/page-saver/DevToolsActivePort'))).toBe(false);
-  expect(await pillion.call('apps_list', {})).toMatchObject({ sessions: [{ tab, name: 'Test App', agent: 'tester' }], hosted: [{ running: true }] });
-  expect(await pillion.call('audit_query', { search: 'identity' })).toMatchObject([{ kind: 'result', site: tab }, { kind: 'request' }]);
+  expect(await pillion.call('apps_list', {})).toMatchObject({
+    sessions: [{ tab, name: 'Test App', agent: 'tester' }],
+    hosted: [{ running: true }],
+  });
+  expect(await pillion.call('audit_query', { search: 'identity' })).toMatchObject([
+    { kind: 'result', site: tab },
+    { kind: 'request' },
+  ]);
 });
 
 test('files, printing and questions work as they do in a tab', async () => {
@@ -87,7 +104,9 @@ test('files, printing and questions work as they do in a tab', async () => {
 
   const ticket = ticketIn(await call('get.reply', { method: 'elicitation/input' }));
   expect(await agent.ok('app_answer', { tab, ticket, value: 'Ada' })).toContain('"value":"Ada"');
-  const confirmed = await approved(await call('get.reply', { method: 'elicitation/confirm', params: { message: 'Wipe?', destructive: true } }));
+  const confirmed = await approved(
+    await call('get.reply', { method: 'elicitation/confirm', params: { message: 'Wipe?', destructive: true } }),
+  );
   expect(confirmed.text).toContain('"confirmed":true');
 });
 
@@ -97,10 +116,12 @@ test('gates, scope and the denylist hold there too', async () => {
   expect(await call('storage.write', { colour: 'blue' })).toContain('returned nothing');
 
   await pillion.call('denylist_update', { category: 'own', add: 'bank.test' });
-  expect(await agent.error('app_call', { tab, name: 'fetch.page', input: { url: site.url('/balance', 'bank.test') } })).toMatch(/^app_error/);
+  expect(
+    await agent.error('app_call', { tab, name: 'fetch.page', input: { url: site.url('/balance', 'bank.test') } }),
+  ).toMatch(/^app_error/);
   const statusAt = async (host: string) => resultIn(await call('fetch.inWorker', { url: site.url(`/${host}`, host) }));
- expect([await statusAt('bank.test'), await statusAt('site.test')]).toEqual(['0', '404']);
- expect(site.received('/balance')).toEqual([]);
+  expect([await statusAt('bank.test'), await statusAt('site.test')]).toEqual(['0', '404']);
+  expect(site.received('/balance')).toEqual([]);
 
   const access = await pillion.call('agent_add', { name: 'limited' });
   const limited = await connectAgent(access);

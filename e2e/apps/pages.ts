@@ -74,13 +74,20 @@ let manifests = 0;
 
 export function serveJson(site: Site, json: unknown, type = 'application/json') {
   const path = `/manifest/${++manifests}`;
-  site.route(path, (_, response) => response.writeHead(200, { 'content-type': type }).end(typeof json === 'string' ? json : JSON.stringify(json)));
+  site.route(path, (_, response) =>
+    response.writeHead(200, { 'content-type': type }).end(typeof json === 'string' ? json : JSON.stringify(json)),
+  );
   return path;
 }
 
 export function manifestOf(source: AppSource) {
   const capabilities = capabilitiesOf(source).map(({ run: _, ...about }) => about);
-  return { abp: '0.1', app: { id: 'test.app', name: 'From the manifest', version: '1.0' }, capabilities, ...source.manifest };
+  return {
+    abp: '0.1',
+    app: { id: 'test.app', name: 'From the manifest', version: '1.0' },
+    capabilities,
+    ...source.manifest,
+  };
 }
 
 export function appPage(site: Site, source: AppSource, href = serveJson(site, manifestOf(source))) {

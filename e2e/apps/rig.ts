@@ -15,13 +15,15 @@ const args = ['--enable-features=WebMCP'];
 
 /** The files that a result lists. */
 export function filesIn(text: string) {
-  return [...text.matchAll(/^file (\S+): (.*\/(.*)) \((\S+), (\d+) bytes\)$/gm)].map(([, id, path, name, mimeType]) => ({
-    id: id!,
-    path: path!,
-    name: name!,
-    mimeType,
-    bytes: readFileSync(path!),
-  }));
+  return [...text.matchAll(/^file (\S+): (.*\/(.*)) \((\S+), (\d+) bytes\)$/gm)].map(
+    ([, id, path, name, mimeType]) => ({
+      id: id!,
+      path: path!,
+      name: name!,
+      mimeType,
+      bytes: readFileSync(path!),
+    }),
+  );
 }
 
 /** The first fenced text of a result. */
@@ -91,6 +93,11 @@ export function useRig() {
     openApp: (build: Build, source: AppSource, host?: string) => openPage(build, appPage(ride.site, source), host),
     /** The ticket of the one app call that is running. */
     runningTicket: async () =>
-      (await until('a running call', async () => (await ride.call('apps_list', {})).sessions.flatMap(({ calls }) => calls)[0])).ticket,
+      (
+        await until(
+          'a running call',
+          async () => (await ride.call('apps_list', {})).sessions.flatMap(({ calls }) => calls)[0],
+        )
+      ).ticket,
   };
 }

@@ -1,10 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gateOf } from './gate.ts';
 import type { AppTool } from './replies.ts';
 
 const categoryOf = (name: string, description: string, claims?: AppTool['claims']) =>
-  gateOf({ name, description, claims, protocol: 'ABP', available: true, experimental: false, deprecated: false })?.category;
+  gateOf({ name, description, claims, protocol: 'ABP', available: true, experimental: false, deprecated: false })
+    ?.category;
 
 test.each([
   ['convert.markdownToHtml', 'Convert Markdown to HTML', undefined],
@@ -24,7 +25,7 @@ test.each([
   ['list.add', 'Returns the list with one more item', 'app'],
   ['get_counter', 'Gets the counter and resets it', 'app'],
   ['get_inbox', 'Lists new mail, then marks it as read', 'app'],
-  ['search_and_book', 'Finds a table', 'app'],
+  ['search_and_book', 'Finds a table', 'purchase'],
   ['add_to_cart', 'Adds a product to the cart', 'app'],
   ['check_in', 'Checks you in for a flight', 'app'],
 
@@ -45,8 +46,15 @@ test.each([
 });
 
 test("WebMCP's annotations can tighten a gate, and never relax one", () => {
-  expect(['reads', 'changes', 'consequential'].map((claims) => categoryOf('get_price', 'Returns a price', claims as 'reads'))).toEqual([undefined, 'app', 'unknown']);
-  const words = fc.array(fc.constantFrom('get', 'list', 'delete', 'order', 'send', 'notes', 'and', 'returns', 'pay'), { minLength: 1, maxLength: 4 });
+  expect(
+    ['reads', 'changes', 'consequential'].map((claims) =>
+      categoryOf('get_price', 'Returns a price', claims as 'reads'),
+    ),
+  ).toEqual([undefined, 'app', 'unknown']);
+  const words = fc.array(fc.constantFrom('get', 'list', 'delete', 'order', 'send', 'notes', 'and', 'returns', 'pay'), {
+    minLength: 1,
+    maxLength: 4,
+  });
   return fc.assert(
     fc.property(words, words, fc.constantFrom('reads', 'changes', 'consequential'), (name, description, claims) => {
       const without = categoryOf(name.join('_'), description.join(' '));

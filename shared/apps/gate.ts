@@ -57,7 +57,7 @@ function riskOf(tool: AppTool): Category | undefined {
   const lastSegment = foldMarkup(tool.name.split('.').at(-1) ?? '');
   // The lexicon knows the labels of buttons: "delete", where a description says "deletes".
   const commands = clausesOf(tool.description).map((clause) =>
-    clause.replace(/^(\w+?)(?:(?<=[sc]h)es|(?<!s)s)\b/, '$1'),
+    clause.replace(/^(?:\w+ly )?(\w+?)(?:(?<=[sc]h)es|(?<!s)s)\b/, '$1'),
   );
   const phrases = [named, lastSegment, named.split(' ').toReversed().join(' '), ...commands];
   const risk = RISKS.find((each) => phrases.some((phrase) => riskIn.commits(phrase, [each])));

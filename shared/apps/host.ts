@@ -85,8 +85,6 @@ export async function within<Result>(
   }
 }
 
-
-
 /** One request to the runtime. It never hangs. */
 export async function ask<Name extends Op>(
   host: AppHost,

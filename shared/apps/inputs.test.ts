@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { filesIn, replaceFiles } from './file-inputs.ts';
 import { fenced } from './problems.ts';
@@ -33,7 +33,9 @@ test('a card masks secrets, and says what it leaves out', () => {
 test("a page's words can neither close their fence nor start a line", () =>
   fc.assert(
     fc.property(fc.array(fc.constantFrom('<', '/', ' ', '\n', 'untrusted', 'UNTRUSTED', '>')), (pieces) => {
-      expect(fenced(pieces.join('')).slice('<untrusted>'.length, -'</untrusted>'.length)).not.toMatch(/\n|<\s*\/?\s*untrusted/i);
+      expect(fenced(pieces.join('')).slice('<untrusted>'.length, -'</untrusted>'.length)).not.toMatch(
+        /\n|<\s*\/?\s*untrusted/i,
+      );
     }),
     { seed: 8 },
   ));

@@ -2,7 +2,13 @@ import { expect, test } from 'vitest';
 import { forbiddenIn, linksManifestInHead } from './patterns.ts';
 
 test('forbidden patterns are found by line, but not in comments or in methods of the same name', () => {
-  const source = ['// alert("no")', 'toast.alert(1); dialog.confirm(2); function prompt() {}', 'if (window.confirm("x")) navigator.clipboard.writeText(y);', 'link.download === name', 'alert (1)'];
+  const source = [
+    '// alert("no")',
+    'toast.alert(1); dialog.confirm(2); function prompt() {}',
+    'if (window.confirm("x")) navigator.clipboard.writeText(y);',
+    'link.download === name',
+    'alert (1)',
+  ];
   expect(forbiddenIn(source.join('\r\n'))).toEqual([
     { pattern: 'alert()', lines: [5] },
     { pattern: 'confirm()', lines: [3] },

@@ -22,7 +22,8 @@ async function* bytesInPage({ host, call }: Source, index: number, size: number)
   let ahead: Promise<string> | undefined;
   for (let offset = 0; offset < size; offset += APP_LIMITS.chunkBytes) {
     const bytes = host.base64.decode(await (ahead ?? read(offset)));
-    if (bytes.length !== Math.min(APP_LIMITS.chunkBytes, size - offset)) throw failureOf({ code: 'bad_binary', detail: '' });
+    if (bytes.length !== Math.min(APP_LIMITS.chunkBytes, size - offset))
+      throw failureOf({ code: 'bad_binary', detail: '' });
     ahead = offset + bytes.length < size ? read(offset + bytes.length) : undefined;
     // Nobody awaits it if the saving fails first.
     ahead?.catch(() => undefined);

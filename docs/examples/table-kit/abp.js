@@ -18,7 +18,13 @@ export function serveAbp(app, capabilities) {
     async initialize() {
       Object.assign(this, { initialized: true, sessionId: `session-${Date.now()}` });
       const features = { notifications: false, progress: true, elicitation: true, dynamicCapabilities: false };
-      return { sessionId: this.sessionId, protocolVersion: '0.1', app, capabilities: await this.listCapabilities(), features };
+      return {
+        sessionId: this.sessionId,
+        protocolVersion: '0.1',
+        app,
+        capabilities: await this.listCapabilities(),
+        features,
+      };
     },
     async shutdown() {
       Object.assign(this, { initialized: false, sessionId: null });
@@ -32,7 +38,8 @@ export function serveAbp(app, capabilities) {
       if (!describe(name)) return failure('UNKNOWN_CAPABILITY', `There is no ${name}.`);
       const cancelled = new Promise((resolve) => running.set(callId, resolve));
       const client = {
-        progress: (progress, total, status) => window.__abp_progress?.({ operationId: progressToken, progress, total, status }),
+        progress: (progress, total, status) =>
+          window.__abp_progress?.({ operationId: progressToken, progress, total, status }),
         elicit: async (method, request) => (await window.__abp_elicitation?.({ method, params: request }))?.data,
       };
       try {
@@ -46,7 +53,9 @@ export function serveAbp(app, capabilities) {
     },
     async cancel(callId) {
       running.get(callId)?.({ success: false, cancelled: true });
-      return running.has(callId) ? { callId, cancelled: true } : { callId, cancelled: false, reason: 'It is not running.' };
+      return running.has(callId)
+        ? { callId, cancelled: true }
+        : { callId, cancelled: false, reason: 'It is not running.' };
     },
   };
 }

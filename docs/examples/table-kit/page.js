@@ -7,7 +7,9 @@ const find = (selector) => document.querySelector(selector);
 function capability(name, properties, run) {
   const { description } = manifest.capabilities.find((each) => each.name === name);
   const inputSchema = { type: 'object', properties: { csv: { type: 'string' }, ...properties }, required: ['csv'] };
-  return { [name]: { description, inputSchema, run: async (params, client) => run(parseCsv(params.csv), params, client) } };
+  return {
+    [name]: { description, inputSchema, run: async (params, client) => run(parseCsv(params.csv), params, client) },
+  };
 }
 
 async function chooseColumn(table, client) {
@@ -23,7 +25,8 @@ serveAbp(manifest.app, {
   ),
   ...capability('render.chart', { column: { type: 'string' } }, async (table, params, client) => {
     const column = params.column ?? (await chooseColumn(table, client));
-    if (!amountColumns(table).includes(column)) throw new RangeError('Choose a column of amounts, other than the first.');
+    if (!amountColumns(table).includes(column))
+      throw new RangeError('Choose a column of amounts, other than the first.');
     client.progress(1, 2, 'Drawing');
     const content = drawChart(table, column).toDataURL().split(',')[1];
     return { column, chart: { content, encoding: 'base64', mimeType: 'image/png', filename: `${column}.png` } };

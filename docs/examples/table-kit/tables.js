@@ -1,7 +1,10 @@
 /** Reads CSV with commas, semicolons or tabs, whichever its first line uses most. */
 export function parseCsv(text) {
   const csv = text.replace(/^\uFEFF/, '');
-  const [firstLine] = csv.trimStart().replace(/"[^"]*"/g, '').split(/[\r\n]/, 1);
+  const [firstLine] = csv
+    .trimStart()
+    .replace(/"[^"]*"/g, '')
+    .split(/[\r\n]/, 1);
   const [separator] = [',', ';', '\t'].sort((a, b) => firstLine.split(b).length - firstLine.split(a).length);
   const cell = new RegExp(`(?:"([^"]*(?:""[^"]*)*)"|([^${separator}\\r\\n]*))(${separator}|\\r\\n?|\\n|$)`, 'gy');
   const lines = [[]];

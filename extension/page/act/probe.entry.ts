@@ -1,6 +1,7 @@
 // Runs in the page's world before its scripts, since pages keep their own copies of `fetch` and `confirm`.
 // Between actions its proxies have no traps, so they behave as the originals do.
 import { ANALYTICS } from '../../../shared/page/act.ts';
+import { reachSavedCopies } from '../apps/saved-copies.ts';
 import { PROBE_ANSWER, PROBE_ASK, PROBE_CHOOSER, type ProbeRequest, type ProbeState } from './probe-protocol.ts';
 
 const SHORT_TIMER_MS = 500;
@@ -164,6 +165,7 @@ function hookPrototypes(): void {
   });
 }
 
+reachSavedCopies();
 hookTimers('setTimeout', ['clearTimeout', 'clearInterval'], false);
 hookTimers('requestAnimationFrame', ['cancelAnimationFrame'], true);
 

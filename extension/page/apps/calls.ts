@@ -54,10 +54,10 @@ function guardWhileRunning(): void {
 }
 
 function pause(ms: number, signal: AbortSignal): Promise<void> {
- return new Promise((resolve, reject) => {
- setTimeout(resolve, ms);
- signal.addEventListener('abort', reject);
- });
+  return new Promise((resolve, reject) => {
+    setTimeout(resolve, ms);
+    signal.addEventListener('abort', reject);
+  });
 }
 
 function errorOf(given: unknown): AppError {
@@ -104,7 +104,7 @@ export class Call {
     calls.set(id, this);
     guardWhileRunning();
     const running = delay > 0 ? pause(delay, this.signal).then(() => tool.run(input, this)) : tool.run(input, this);
- running.then(
+    running.then(
       (reply) => this.#finish(() => this.#endingOf(reply)),
       (error: unknown) =>
         this.#finish(() => (this.signal.aborted ? { kind: 'cancelled' } : { kind: 'error', error: errorOf(error) })),

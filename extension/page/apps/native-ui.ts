@@ -64,7 +64,12 @@ export function guardNativeUi(watcher: Watcher): () => void {
     };
 
   function standInFor(target: Window, print: () => void): void {
-    const standIns = { alert: dismiss('alert', undefined), confirm: dismiss('confirm', false), prompt: dismiss('prompt', null), print };
+    const standIns = {
+      alert: dismiss('alert', undefined),
+      confirm: dismiss('confirm', false),
+      prompt: dismiss('prompt', null),
+      print,
+    };
     undo.push(override(target, STAND_INS, standIns));
     for (const [name, standIn] of Object.entries(standIns)) trap(target, name, standIn);
   }
