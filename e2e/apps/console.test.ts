@@ -56,7 +56,6 @@ test('the person registers an extension, follows a call, cancels it and disconne
   await page.getByText('Page <b>3</b> of 8').waitFor();
   await page.getByText('state/changed').waitFor();
   expect(await page.getByRole('progressbar').getAttribute('aria-valuenow')).toBe('3');
-  await page.screenshot({ path: '/tmp/apps-shots/apps-in-use.png' });
 
   await button('Cancel: Call the app tool export.book').click();
   expect(await calling).toMatch(/^(?:cancelled|outcome_unknown)/);

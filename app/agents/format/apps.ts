@@ -11,7 +11,7 @@ export function formatAppReport(report: AppReport & { effects?: Effect[] }): For
   const lines = [
     ...effects.map(effectLine),
     ...notes,
-    ...(question ? ['The call waits. Answer with app_answer and this ticket, or end it with app_cancel.'] : []),
+    ...(question ? ['Do not poll: the call waits until you give this ticket to app_answer or app_cancel.'] : []),
     ...untrusted(text),
     ...section('Native UI during the call:', report.intercepted),
     ...section('Notifications:', report.notifications),
