@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Reply } from '../harness/agent.ts';
+import { until } from '../harness/ride.ts';
 import { DENIED_HOST, seeingRide } from './fixture.ts';
 
 const { visit, ride } = seeingRide();
@@ -9,8 +10,12 @@ const { visit, ride } = seeingRide();
 async function examine(reply: Reply) {
   const image = reply.content.find(({ type }) => type === 'image');
   if (!image) throw new Error(`No picture in: ${reply.text}`);
+  return coloursIn(`data:${image.mimeType};base64,${image.data}`);
+}
+
+function coloursIn(url: string) {
   return ride().browser.inWorker(`(async () => {
-    const image = await createImageBitmap(await (await fetch('data:${image.mimeType};base64,${image.data}')).blob());
+    const image = await createImageBitmap(await (await fetch('${url}')).blob());
     const { width, height } = image;
     const drawing = new OffscreenCanvas(width, height).getContext('2d');
     drawing.drawImage(image, 0, 0);
@@ -101,6 +106,18 @@ test('blanks follow the zoom of the page', async () => {
     expect(picture.green).toBeGreaterThan(5000);
   }
   await zoom(1);
+});
+
+test('an approval card pictures the outlined target, without secrets', async () => {
+  const page = await visit(`<form method=post><button>Place order</button></form>${pageWithSecrets()}`);
+  // Pictures taken just before can use up the browser's quota, and then a card does without.
+  const cardPicture = async () => {
+    await page.ok('click', { target: 'button' });
+    return (await ride().deny()).picture;
+  };
+  const picture = await coloursIn(await until('a card with a picture', cardPicture));
+  expect(picture.red).toBe(0);
+  expect(picture.pink).toBeGreaterThan(100);
 });
 
 test('with no banner allowed, many pictures still come, and a hidden tab is refused by name', async () => {

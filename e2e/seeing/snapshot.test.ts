@@ -44,6 +44,20 @@ test('controls, lists and tables keep their structure', async () => {
   );
 });
 
+test('numbers that only touch are not joined, and words in parts are not split', async () => {
+  const page = await visit('<p>10<sup>3</sup> of 5<b style="margin-left:8px">12</b> un<b>do</b>ne</p>');
+  expect(await page.snapshot()).toBe('10^3 of 5 12 undone');
+});
+
+test('fields named like parts of the DOM do no harm', async () => {
+  const names = ['matches', 'children', 'id', 'title', 'style', 'length', 'role'];
+  const page = await visit(`<form>${names.map((name) => `<input name=${name}>`).join('')}<p>End</form>`);
+  expect((await page.snapshot()).match(/textbox/g)).toHaveLength(names.length);
+  expect(await page.ok('read')).toContain('End');
+  expect(await page.ok('find', { text: 'End' })).toContain(': End');
+  expect(await page.ok('type', { target: '[name=children]', text: '2' })).toContain('value="2"');
+});
+
 const UNSEEN = [
   'display:none',
   'visibility:hidden',
@@ -75,7 +89,7 @@ test.each([0, 300])('text that a person cannot see is left out, after %i other p
     ${repeat(count, () => '<p>x</p>')}
     ${repeat(UNSEEN.length, (index) => `<div class=u${index}>unseen${index} <b>unseen${index}b</b></div>`)}
     <noscript>unseen</noscript><template>unseen</template><canvas>unseen</canvas><div style="position:relative;overflow:hidden;height:20px"><div style="position:absolute;left:101%">unseen</div></div>
-    <!-- unseen --><svg><title>unseen</title><desc>unseen</desc><defs><text>unseen</text></defs></svg><p>End</p>`);
+    <textarea style="opacity:0">unseen</textarea><!-- unseen --><svg><title>unseen</title><desc>unseen</desc><defs><text>unseen</text></defs></svg><p>End</p>`);
   const all = [
     await page.snapshot({ full: true }),
     ...(await page.pages('read')),

@@ -1,7 +1,7 @@
 import type { Box } from './core.ts';
 
 /** In estimated tokens. The estimate errs high, and leaves room for the hub's own lines within 4,000. */
-export const BUDGETS = { view: 3700, firstView: 1800, find: 1500, changes: 1200, whole: 2_000_000 } as const;
+export const BUDGETS = { view: 3850, firstView: 1800, find: 1500, changes: 1200, whole: 2_000_000 } as const;
 
 export interface ViewRequest {
   form: 'snapshot' | 'markdown';

@@ -1,6 +1,7 @@
 import type { PageText } from '../../../shared/commands/results.ts';
 import type { seeingCommands } from '../../../shared/commands/seeing.ts';
 import { Failure } from '../../../shared/failure.ts';
+import { costOf } from '../../../shared/page/cost.ts';
 import { BUDGETS } from '../../../shared/page/see.ts';
 import { folded } from '../../../shared/page/wording.ts';
 import type { Handlers, Job } from '../job.ts';
@@ -11,6 +12,11 @@ import { readPage, settled } from './view.ts';
 import { waitFor } from './wait.ts';
 
 const WAIT_SECONDS = 10;
+
+/** The result's first line repeats the start of the title and the address. */
+function viewBudget({ tab: { title = '', url = '' } }: Job): number {
+  return BUDGETS.view - costOf(title.slice(0, 100) + url.slice(0, 300));
+}
 
 function noting(result: PageText, note: string | false): PageText {
   return note ? { ...result, notes: [...(result.notes ?? []), note] } : result;
@@ -29,7 +35,7 @@ function refuseBlank(...texts: (string | undefined)[]): void {
 async function readSelection(job: Job): Promise<PageText> {
   const frames = await seenFrames(job, await pageOf(job));
   const selections = await Promise.all(
-    frames.map((frame) => callSee(job, frame, 'selection', { budget: BUDGETS.view })),
+    frames.map((frame) => callSee(job, frame, 'selection', { budget: viewBudget(job) })),
   );
   const { url = '', title = '' } = selections[0] ?? {};
   const { text = '', cut = false } = selections.find((selection) => selection.text) ?? {};
@@ -39,11 +45,11 @@ async function readSelection(job: Job): Promise<PageText> {
 export const seeingHandlers: Handlers<keyof typeof seeingCommands> = {
   async browser_snapshot(input, job) {
     const { full } = input;
-    const view = await readPage(job, { form: 'snapshot', full, budget: full ? BUDGETS.whole : BUDGETS.view }, input);
+    const view = await readPage(job, { form: 'snapshot', full, budget: full ? BUDGETS.whole : viewBudget(job) }, input);
     return noting(orElse(view, 'There is nothing to see here.'), !job.tab.active && 'The tab is hidden.');
   },
   async browser_read(input, job) {
-    const read = await readPage(job, { form: 'markdown', budget: BUDGETS.view }, input);
+    const read = await readPage(job, { form: 'markdown', budget: viewBudget(job) }, input);
     return orElse(read, 'There is no text here. Try browser_snapshot.');
   },
   async browser_find({ text, cursor }, job) {

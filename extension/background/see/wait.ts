@@ -1,7 +1,8 @@
 import type { PageText } from '../../../shared/commands/results.ts';
 import { Failure } from '../../../shared/failure.ts';
 import { refIn } from '../../../shared/page/core.ts';
-import type { Condition } from '../../../shared/page/see.ts';
+import { costOf } from '../../../shared/page/cost.ts';
+import { BUDGETS, type Condition } from '../../../shared/page/see.ts';
 import type { Job } from '../job.ts';
 import { hasCode, type Caller } from '../pages/call.ts';
 import { seenFrames, currentFrame, pageOf, type Frame } from '../pages/frames.ts';
@@ -54,8 +55,7 @@ async function result(job: Job, frames: Frame[], watch: string, lines: string[])
   const changes = reports
     .map(({ text }) => text)
     .filter(Boolean)
-    .slice(0, 2)
-    .join('\n');
+    .reduce((kept, next) => (!kept ? next : costOf(kept + next) > BUDGETS.changes ? kept : `${kept}\n${next}`), '');
   const unsaid = lines.filter((line) => !changes.includes(line.replace(/^[a-z]+ "" \w+(?::| \|) /, '')));
   const { url = '', title = '' } = reports[0] ?? {};
   const text = [...unsaid, changes].filter(Boolean).join('\n');

@@ -1,4 +1,4 @@
-import { childrenOf, isElement, parentOf } from './tree.ts';
+import { childrenOf, isElement, matches, parentOf } from './tree.ts';
 
 export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
 
@@ -88,7 +88,7 @@ function hasOtherBackdrop(element: Element, clearInk: boolean): boolean {
 function mayPaint(element: Element): boolean {
   const pictures = 'img,video,canvas,svg,picture';
   return (
-    getComputedStyle(element).display !== 'inline' || element.matches(pictures) || !!element.querySelector(pictures)
+    getComputedStyle(element).display !== 'inline' || matches(element, pictures) || !!element.querySelector(pictures)
   );
 }
 

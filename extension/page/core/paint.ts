@@ -38,7 +38,7 @@ export function readPaint(element: Element): Paint {
   const overflow = boxed ? style.overflow.split(' ') : ['visible'];
   return {
     display,
-    inline: /^(?:inline|contents|ruby|math)/.test(display),
+    inline: /^(?:inline|contents|ruby)|math/.test(display),
     erased:
       Number(style.opacity) < 0.05 ||
       EMPTY_CLIP_PATH.test(style.clipPath) ||

@@ -1,6 +1,6 @@
 import { secretKind } from '../../../shared/privacy/secrets.ts';
 import { isEditingHost } from './roles.ts';
-import { labelsOf, referencedBy } from './tree.ts';
+import { labelsOf, matches, referencedBy } from './tree.ts';
 
 type SecretKind = NonNullable<ReturnType<typeof secretKind>>;
 
@@ -25,7 +25,7 @@ export function watchPasswordToggles(): void {
 function isCodeBox(element: Element): boolean {
   const box = 'input[maxlength="1"]';
   return (
-    element.matches(box) && (element.parentElement?.parentElement?.querySelectorAll(box).length ?? 0) >= CODE_BOXES
+    matches(element, box) && (element.parentElement?.parentElement?.querySelectorAll(box).length ?? 0) >= CODE_BOXES
   );
 }
 
@@ -41,7 +41,7 @@ function hasHideButton(element: Element): boolean {
 
 export function secretKindOf(element: Element): SecretKind | undefined {
   noteToggles(toggles?.takeRecords() ?? []);
-  if (!element.matches('input,textarea,select,[role=textbox]') && !isEditingHost(element)) return undefined;
+  if (!matches(element, 'input,textarea,select,[role=textbox]') && !isEditingHost(element)) return undefined;
   const attribute = (name: string): string => element.getAttribute(name) ?? '';
   const drawsDots = getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
   // The label's own words: a full name could hold another field's value.

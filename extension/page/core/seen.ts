@@ -1,7 +1,7 @@
 import { pageColour, paintedOver, standsOut, type Colour } from './colours.ts';
 import { readPaint, type Paint } from './paint.ts';
 import { inOnePass, oncePerPass } from './pass.ts';
-import { childrenOf, isIgnored, parentOf, shadowOf } from './tree.ts';
+import { childrenOf, isIgnored, matches, parentOf, shadowOf } from './tree.ts';
 import { twinsOf, type Twins } from './twins.ts';
 
 /** The part of the plane that a person can see or scroll to, in viewport coordinates. */
@@ -192,11 +192,11 @@ export function showsText(element: Element, look: Look): boolean {
 
 /** Pages often draw their own box, and leave the real field there but transparent, tiny or off the page. */
 export function isDisguisedField(element: Element, look: Look, parent: Look): boolean {
-  if (!parent.shown || !look.paint.visible || !element.matches('input,select,textarea')) return false;
+  if (!parent.shown || !look.paint.visible || !matches(element, 'input,select,textarea')) return false;
   if (element.getAttribute('aria-hidden') === 'true') return false;
   return (
-    element.matches('[type=checkbox],[type=radio],[type=file],[type=range]') ||
-    (look.placed && !element.matches('[tabindex="-1"]'))
+    matches(element, '[type=checkbox],[type=radio],[type=file],[type=range]') ||
+    (look.placed && !matches(element, '[tabindex="-1"]'))
   );
 }
 

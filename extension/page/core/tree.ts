@@ -24,6 +24,11 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
+/** A form's fields shadow its methods, and "matches" is a likely name for one. */
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
 /** Open or closed. Asking for a closed one is slow, so runs of text that no script can name by id are not asked. */
 export function shadowOf(element: Element, tag = element.localName): ShadowRoot | null {
   if (!HOSTS.has(tag) && !tag.includes('-')) return null;

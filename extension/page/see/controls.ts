@@ -1,3 +1,4 @@
+import { matches } from '../core/tree.ts';
 import { oneLine, quoted, shortened } from '../../../shared/page/wording.ts';
 import { describe } from '../core/refs.ts';
 import { CHECKED_ROLES, FIELD_ROLES } from '../core/roles.ts';
@@ -29,8 +30,8 @@ function statesOf(element: Element, role: string): string[] {
     } else if (ARIA_FLAGS.includes(flag) && !/^(?:false|)$/.test(element.getAttribute(attribute) ?? ''))
       states.add(flag);
   }
-  if (role !== 'link' && element.matches(':disabled')) states.add('disabled');
-  if (FIELD_ROLES.has(role) && element.matches(':user-invalid')) states.add('invalid');
+  if (role !== 'link' && matches(element, ':disabled')) states.add('disabled');
+  if (FIELD_ROLES.has(role) && matches(element, ':user-invalid')) states.add('invalid');
   return [...states];
 }
 
@@ -58,11 +59,14 @@ interface ControlLine {
 }
 
 /** Such as `checkbox "Gift wrap" e7 checked`. */
-export function controlLine(element: Element, role: string, name: string): ControlLine {
+export function controlLine(element: Element, role: string, name: string, shown = true): ControlLine {
   const parts = [describe(element, role, name), ...statesOf(element, role)];
   const isFile = element instanceof HTMLInputElement && element.type === 'file';
   const holdsOptions = role === 'listbox' && !(element instanceof HTMLSelectElement);
-  const value = (FIELD_ROLES.has(role) && !holdsOptions) || isFile ? valueOf(element) : '';
+  // A transparent text box may be a real one under a drawing of it, a trap for robots, or a place to hide words.
+  const transparent = !shown && (role === 'textbox' || role === 'searchbox');
+  if (transparent) parts.push('transparent');
+  const value = (FIELD_ROLES.has(role) && !holdsOptions && !transparent) || isFile ? valueOf(element) : '';
   if (value && value.length <= SHORT_VALUE) parts.push(`value=${quoted(value.replace(/[^\S\n ]/g, ' '))}`);
   const placeholder = !value && FIELD_ROLES.has(role) ? oneLine(element.getAttribute('placeholder') ?? '') : '';
   if (placeholder && placeholder !== name) parts.push(`placeholder=${quoted(shortened(placeholder, 80))}`);

@@ -3,7 +3,7 @@ import { redactUrlsIn } from '../../../shared/privacy/text.ts';
 import { describe, refOf } from '../core/refs.ts';
 import { roleOf } from '../core/roles.ts';
 import { lookOf } from '../core/seen.ts';
-import { closest, isElement } from '../core/tree.ts';
+import { closest, isElement, matches } from '../core/tree.ts';
 import { formatted, isPageText, wordsOf, type Line, type Piece } from './lines.ts';
 
 const LONG_LINE = 300;
@@ -46,7 +46,7 @@ export function matchLine(line: Line, text: string, wanted: string): string {
   if (!first || (first.kind === 'control' && !isRow)) return shown;
   if (first.part === 1 && isElement(first.node)) return `${describe(first.node)}: ${shown}`;
   const block = closest(first.node, (element) =>
-    isRow ? element.matches('tr,[role=row]') : !lookOf(element)?.paint.inline,
+    isRow ? matches(element, 'tr,[role=row]') : !lookOf(element)?.paint.inline,
   );
   if (!block) return shown;
   const role = roleOf(block);

@@ -1,3 +1,4 @@
+import { matches } from '../core/tree.ts';
 import { defused, oneLine, shortened } from '../../../shared/page/wording.ts';
 import { nameOf } from '../core/names.ts';
 import { FIELD_ROLES, declaredRole } from '../core/roles.ts';
@@ -76,8 +77,8 @@ function writeCode(walk: Walk, element: Element, look: Look): void {
 
 function writeField(walk: Walk, element: Element): void {
   walk.writer.space();
-  if (element.matches('[type=checkbox],[type=radio]'))
-    walk.writer.control(element, element.matches(':checked') ? '☑' : '☐');
+  if (matches(element, '[type=checkbox],[type=radio]'))
+    walk.writer.control(element, matches(element, ':checked') ? '☑' : '☐');
   else walk.writer.text(element, valueOf(element), element.localName === 'textarea', 1);
   walk.writer.space();
 }
@@ -102,7 +103,7 @@ export const markdown: Dialect = (walk, element, look) => {
   const inside = (): void => walk.children(element, look);
   if (!look.shown) return look.erased ? undefined : walk.plain(element, look);
   if (walk.part.root === document.documentElement && FURNITURE.test(role) && !element.querySelector('h1')) return;
-  if (element.matches('input,select,textarea') || (FIELD_ROLES.has(role) && isSecretEditor(element)))
+  if (matches(element, 'input,select,textarea') || (FIELD_ROLES.has(role) && isSecretEditor(element)))
     return writeField(walk, element);
   if (role === 'iframe') {
     writer.endLine();

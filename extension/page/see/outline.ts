@@ -5,7 +5,7 @@ import { describe } from '../core/refs.ts';
 import { REGION_ROLES, declaredRole } from '../core/roles.ts';
 import { isSeen } from '../core/seen.ts';
 import { visibleText } from '../core/text.ts';
-import { queryAll } from '../core/tree.ts';
+import { matches, queryAll } from '../core/tree.ts';
 import { headingLevel } from './structure.ts';
 import type { Part } from './walk.ts';
 
@@ -27,11 +27,11 @@ export function outline(budget: number): string {
   const light = [...document.querySelectorAll(selector)];
   const all = light.length > 0 ? light : queryAll(selector);
   const rank = (element: Element): number =>
-    element.matches(HEADINGS)
+    matches(element, HEADINGS)
       ? headingLevel(element)
-      : element.matches('main,[role=main]')
+      : matches(element, 'main,[role=main]')
         ? 1
-        : element.matches('table')
+        : matches(element, 'table')
           ? 3.5
           : 2.5;
   const room = Math.floor(budget / LINE);
@@ -50,7 +50,7 @@ export function outline(budget: number): string {
 
 /** A heading stands for its section: everything up to the next heading that is at least as high. */
 export function partFor(target: Element): Part {
-  if (!target.matches(HEADINGS)) return { root: target };
+  if (!matches(target, HEADINGS)) return { root: target };
   const scope = target.getRootNode() as Document | ShadowRoot;
   const headings = [...scope.querySelectorAll(HEADINGS)];
   const until = headings

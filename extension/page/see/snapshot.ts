@@ -12,7 +12,7 @@ import {
 } from '../core/roles.ts';
 import { isDisguisedField, isSeen, type Look } from '../core/seen.ts';
 import { visibleText } from '../core/text.ts';
-import { shadowOf } from '../core/tree.ts';
+import { matches, shadowOf } from '../core/tree.ts';
 import { controlLine } from './controls.ts';
 import { isModal } from './modal.ts';
 import { writeStructure } from './structure.ts';
@@ -20,6 +20,8 @@ import type { Dialect, Walk } from './walk.ts';
 
 /** What a menu beside the main content may take of the first view. */
 const SIDEBAR_BUDGET = 600;
+/** From this size, a picture without words is worth a screenshot. */
+const LARGE_PICTURE = 150;
 const NAMED_OR_NOTHING = /^(?:group|region|status|log|tabpanel)$/;
 
 function muted(walk: Walk, name: string, write: () => void): void {
@@ -32,7 +34,7 @@ function muted(walk: Walk, name: string, write: () => void): void {
 /** Whether a control shows words that its name leaves out. */
 function saysMore(element: Element, name: string): boolean {
   if (name.length >= NAME_LIMIT) return true;
-  if (!element.matches('[aria-label],[aria-labelledby]') && !element.querySelector('[aria-hidden],[aria-label]'))
+  if (!matches(element, '[aria-label],[aria-labelledby]') && !element.querySelector('[aria-hidden],[aria-label]'))
     return false;
   const text = folded(visibleText(element, NAME_LIMIT));
   return /[\p{L}\d]/u.test(text) && !folded(name).includes(text);
@@ -41,7 +43,7 @@ function saysMore(element: Element, name: string): boolean {
 function writeControl(walk: Walk, element: Element, look: Look, role: string): void {
   const { writer } = walk;
   const name = nameOf(element, role, look);
-  const { text, words, longValue } = controlLine(element, role, name);
+  const { text, words, longValue } = controlLine(element, role, name, look.shown);
   const inText = role === 'link' || role === 'clickable' ? look.paint.inline : false;
   if (!inText) writer.endLine();
   if (!walk.isPassingThrough(element)) writer.control(element, text, words);
@@ -115,7 +117,8 @@ function writeEmbedded(walk: Walk, element: Element, role: string): void {
   const { width, height } = element.getBoundingClientRect();
   if (width <= 2 || height <= 2) return;
   const name = nameOf(element, role);
-  if (role === 'img' && (!name || walk.said !== undefined)) return;
+  const isNotable = name !== '' || (Math.min(width, height) >= LARGE_PICTURE && !element.hasAttribute('alt'));
+  if (role === 'img' && (!isNotable || walk.said !== undefined)) return;
   const { writer } = walk;
   if (role !== 'img') writer.endLine();
   const isNew = writer.control(element, describe(element, role, name), name);

@@ -1,5 +1,5 @@
 import type { Look } from '../core/seen.ts';
-import { closest } from '../core/tree.ts';
+import { closest, matches } from '../core/tree.ts';
 import type { Walk } from './walk.ts';
 
 const CELLS = /^(?:cell|gridcell|columnheader|rowheader)$/;
@@ -45,7 +45,7 @@ export function writeStructure(walk: Walk, element: Element, look: Look, role: s
     writer.within({ marker, indent: ' '.repeat(marker.length) }, inside);
   } else if (role === 'row' && !writer.isOneLine && isDataRow(element)) {
     writer.within({ marker: '| ', oneLine: true, cells: true }, inside);
-  } else if (CELLS.test(role) && writer.isOneLine && closest(element, (outer) => outer.matches('tr,[role=row]'))) {
+  } else if (CELLS.test(role) && writer.isOneLine && closest(element, (outer) => matches(outer, 'tr,[role=row]'))) {
     inside();
     // A cell that spans columns keeps the later ones under their headers.
     const span = element instanceof HTMLTableCellElement ? Math.min(element.colSpan, 30) : 1;

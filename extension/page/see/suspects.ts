@@ -1,6 +1,6 @@
 import { CONTROL_ROLES, declaredRole } from '../core/roles.ts';
 import { isSeen, lookOf } from '../core/seen.ts';
-import { closest, isElement, isIgnored, labelsOf, parentOf } from '../core/tree.ts';
+import { childrenOf, closest, isElement, isIgnored, labelsOf, parentOf } from '../core/tree.ts';
 import { fieldState, presenceOf, type Baseline } from './baseline.ts';
 
 const SHORT_BLOCK = 600;
@@ -34,7 +34,8 @@ function unitOf(node: Node): Node {
   }
   if (!block || block === node) return node;
   const isOneParagraph =
-    block.childElementCount < 30 && [...block.children].every((child) => lookOf(child)?.paint.inline !== false);
+    block.childElementCount < 30 &&
+    childrenOf(block).every((child) => !isElement(child) || lookOf(child)?.paint.inline !== false);
   return isOneParagraph &&
     block.textContent.length < SHORT_BLOCK &&
     !block.querySelector('input,select,textarea,button')

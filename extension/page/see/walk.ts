@@ -24,6 +24,16 @@ export interface WalkOptions {
   continues?: boolean;
 }
 
+/** Whether a margin, and no space, parts two texts, as with a number and its badge. */
+function standsApart(before: Node, after: Node): boolean {
+  const range = new Range();
+  range.selectNodeContents(before);
+  const end = [...range.getClientRects()].at(-1);
+  range.selectNodeContents(after);
+  const [start] = range.getClientRects();
+  return end !== undefined && start !== undefined && Math.abs(start.left - end.right) >= 3;
+}
+
 /** Visits what a person can see, in reading order, from any position, at a cost that follows what it writes. */
 export class Walk {
   readonly writer: Writer;
@@ -95,8 +105,11 @@ export class Walk {
       if (isText(child)) {
         const { data } = child;
         if (this.said !== undefined) continue;
-        if ((readable ??= showsText(element, look)) || !/\S/.test(data))
-          this.writer.text(child, data, look.paint.keepsLines);
+        if (!(readable ??= showsText(element, look)) && /\S/.test(data)) continue;
+        const before = this.writer.joinedBy(data);
+        if (before && look.tag === 'sup' && /^\d/.test(data)) this.writer.markup(child, '^');
+        else if (before && standsApart(before, child)) this.writer.space();
+        this.writer.text(child, data, look.paint.keepsLines);
       } else if (child === this.part.until) this.ended = true;
       else if (isElement(child) && child !== this.part.omit && (child === lead || !this.isScrolledPast(child))) {
         const inner = lookInside(look, child);

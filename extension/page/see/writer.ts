@@ -129,6 +129,12 @@ export class Writer {
     return true;
   }
 
+  /** The node that this text would run into, making one word or number of two. */
+  joinedBy(data: string): Node | undefined {
+    const last = this.pieces.at(-1);
+    return last?.kind === 'prose' && /^\w/.test(data) && /\w/.test(last.text.slice(-1)) ? last.node : undefined;
+  }
+
   markup(node: Node, text: string): void {
     this.pieces.push({ kind: 'markup', node, part: 0, offset: 0, text });
   }
