@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { ticketIn, until } from '../harness/ride.ts';
 import { WAITS } from './pages.ts';
-import { BUILDS, resultIn, useRig } from './rig.ts';
+import { BUILDS, resultIn, sharedRig } from './rig.ts';
 
-const rig = useRig();
+const rig = sharedRig();
 
 /** How real apps reach their client: each gives `tell`, `advance` and `ask`. */
 const SPELLINGS = {

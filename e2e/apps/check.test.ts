@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../harness/util.ts';
-import { useRig } from './rig.ts';
+import { sharedRig } from './rig.ts';
 
-const rig = useRig();
+const rig = sharedRig();
 
 function check(tab: string, ...flags: string[]) {
   const { url, token } = rig.ride.agent;

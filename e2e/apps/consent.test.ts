@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { ticketIn, until } from '../harness/ride.ts';
 import { appPage, manifestOf, serveJson, WAITS } from './pages.ts';
-import { filesIn, resultIn, useRig } from './rig.ts';
+import { filesIn, resultIn, sharedRig } from './rig.ts';
 
-const rig = useRig();
+const rig = sharedRig();
 const posts = (path: string) =>
   `async (input) => (await fetch('${path}', { method: 'POST', body: JSON.stringify(input) })).status`;
 

@@ -5,9 +5,9 @@ import { getDocumentProxy } from 'unpdf';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT, scratchFolder } from '../harness/util.ts';
 import { ticketIn } from '../harness/ride.ts';
-import { BUILDS, filesIn, resultIn, textOfPdf, useRig } from './rig.ts';
+import { BUILDS, filesIn, resultIn, textOfPdf, sharedRig } from './rig.ts';
 
-const rig = useRig();
+const rig = sharedRig();
 
 describe.each(BUILDS)('with the %s build', (build) => {
   test('binary data goes to files with safe names, at any depth and in each form', async () => {

@@ -81,7 +81,7 @@ export function serveJson(site: Site, json: unknown, type = 'application/json') 
 }
 
 export function manifestOf(source: AppSource) {
-  const capabilities = capabilitiesOf(source).map(({ run: _, ...about }) => about);
+  const capabilities = capabilitiesOf(source).map((tool) => ({ ...tool, run: undefined }));
   return {
     abp: '0.1',
     app: { id: 'test.app', name: 'From the manifest', version: '1.0' },

@@ -36,7 +36,7 @@ export async function textOfPdf(bytes: Buffer) {
 }
 
 /** One hub for a test file, with a browser for the desktop build and, from its first use, one for Android's. */
-export function useRig() {
+export function sharedRig() {
   let ride: Ride;
   let phone: ReturnType<typeof pairPhone> | undefined;
   const folder = scratchFolder('android');
@@ -65,7 +65,7 @@ export function useRig() {
 
   async function openPage(build: Build, htmlOrUrl: string, host?: string) {
     const browser = build === 'android' ? await (phone ??= pairPhone()) : ride.browser;
-    const url = /^http/.test(htmlOrUrl) ? htmlOrUrl : ride.site.page(htmlOrUrl, host);
+    const url = htmlOrUrl.startsWith('http') ? htmlOrUrl : ride.site.page(htmlOrUrl, host);
     const { agent } = ride;
     const view = await agent.ok('browser_tab_open', { url, device: build === 'android' ? 'phone' : 'laptop' });
     const tab = handleIn(view);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { until } from '../harness/ride.ts';
 import { appPage, manifestOf, serveJson, WAITS } from './pages.ts';
-import { BUILDS, resultIn, useRig } from './rig.ts';
+import { BUILDS, resultIn, sharedRig } from './rig.ts';
 
-const rig = useRig();
+const rig = sharedRig();
 const NOTE = 'This page offers tools of its own';
 const SUM = {
   run: '({ a, b }) => a + b',
