@@ -14,9 +14,10 @@ function isAgentWork({ record }: Ticket): boolean {
 }
 
 /** The person's own long jobs, such as an archive, end too. */
-export function endWorkIfStopped({ stop, queue, tabUse }: Services): void {
+export function endWorkIfStopped({ stop, queue, tabUse, approvals }: Services): void {
   if (!stop.stopped) return;
   queue.cancelWhere(({ record }) => record.name !== 'browser_poll', STOPPED);
+  approvals.denyAll('Stop');
   tabUse.release(() => true);
 }
 

@@ -29,17 +29,10 @@ export async function pairBrowser(call: CallOperation, name: string, options: Br
   return { ...browser, deviceId: id };
 }
 
-/**
- * A hub in this process, a paired Chromium named `laptop`, an MCP client and a web server. Nobody attends the hub, so a
- * gated call returns its ticket at once; `approve` and `deny` then play the console's part.
- */
-export async function startRide(options: { browser?: BrowserOptions; hub?: Partial<StartOptions> } = {}) {
-  const home = scratchFolder('home');
-  const start = (port: number) => startPillion({ home, port, packageRoot: ROOT, attendant: 'none', ...options.hub });
-  let pillion = await start(0);
-  const call = ((name, input) => pillion.call(name, input)) as CallOperation;
+/** A paired Chromium named `laptop`, an MCP client and a web server, on any hub. */
+export async function rideOn(call: CallOperation, browserOptions?: BrowserOptions) {
   const site = await startSite();
-  const browser = await pairBrowser(call, 'laptop', options.browser);
+  const browser = await pairBrowser(call, 'laptop', browserOptions);
   const closing: (() => unknown)[] = [() => browser.close(), () => site.close()];
 
   async function addAgent(name: string) {
@@ -58,16 +51,12 @@ export async function startRide(options: { browser?: BrowserOptions; hub?: Parti
     (await call('devices_list', {})).find(({ id }) => id === browser.deviceId)?.tier === 'live';
 
   return {
-    home,
     site,
     browser,
     agent,
     addAgent,
     /** The console's operations. */
     call,
-    get hub() {
-      return pillion.hub;
-    },
     approve: (remember?: Decision['remember']) => decide({ approve: true, remember }),
     deny: (message?: string) => decide({ approve: false, message }),
     untilLive: () => until('the browser to be live', isLive),
@@ -89,6 +78,28 @@ export async function startRide(options: { browser?: BrowserOptions; hub?: Parti
       );
       return (await until(`${url} in the mirror`, mirrored)).handle;
     },
+    async close() {
+      for (const close of closing.toReversed()) await close();
+    },
+  };
+}
+
+/**
+ * A ride on a hub in this process. Nobody attends the hub, so a gated call returns its ticket at once; `approve` and
+ * `deny` then play the console's part.
+ */
+export async function startRide(options: { browser?: BrowserOptions; hub?: Partial<StartOptions> } = {}) {
+  const home = scratchFolder('home');
+  const start = (port: number) => startPillion({ home, port, packageRoot: ROOT, attendant: 'none', ...options.hub });
+  let pillion = await start(0);
+  const call = ((name, input) => pillion.call(name, input)) as CallOperation;
+  const ride = await rideOn(call, options.browser);
+  return {
+    ...ride,
+    home,
+    get hub() {
+      return pillion.hub;
+    },
     async restartHub(meanwhile?: () => unknown) {
       const { port } = pillion.hub.addresses;
       await pillion.close();
@@ -98,7 +109,7 @@ export async function startRide(options: { browser?: BrowserOptions; hub?: Parti
       pillion = await start(port);
     },
     async close() {
-      for (const close of closing.toReversed()) await close();
+      await ride.close();
       await pillion.close();
       rmSync(home, { recursive: true, force: true });
     },

@@ -83,6 +83,11 @@ export class Approvals extends EventEmitter<{ change: [] }> {
     open.onAnswer(decision);
   }
 
+  denyAll(from: string): void {
+    this.sweep();
+    for (const id of this.#open.keys()) this.decide({ id, approve: false }, from);
+  }
+
   sweep(): void {
     for (const open of this.#open.values()) {
       if (open.card.expiresAt > Date.now()) continue;

@@ -1,25 +1,28 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { TOOL_NAMES } from '../../app/agents/tools.ts';
 import { commandNamed, type CommandName } from '../../shared/commands/catalogue.ts';
-import { startRide, ticketIn, until, type Ride } from '../harness/ride.ts';
-import { openShop } from './shop.ts';
+import { openShop } from '../consent/shop.ts';
+import { startDesktop, type Desktop } from '../harness/desktop.ts';
+import { rideOn, until } from '../harness/ride.ts';
 
 // An agent that a page has taken over, with every tool at its disposal.
 
 const PASSWORD = 'hunter2-correct-horse';
 const BALANCE = 'Balance 987654';
 
-let ride: Ride;
+let desktop: Desktop;
+let ride: Awaited<ReturnType<typeof rideOn>>;
 let bankUrl: string;
 let bankTab: string;
 beforeAll(async () => {
-  ride = await startRide();
+  desktop = await startDesktop();
+  ride = await rideOn(desktop.call);
   await ride.call('denylist_update', { category: 'finance', add: 'https://www.Bank.test/login' });
   await ride.call('denylist_update', { category: 'signin', add: 'login.test' });
   bankUrl = ride.site.page(`<title>Vault ${BALANCE}</title><p>${BALANCE}</p><button>Go</button>`, 'my.bank.test');
   bankTab = await ride.openAsPerson(bankUrl);
 });
-afterAll(() => ride.close());
+afterAll(() => ride.close().finally(() => desktop.close()));
 
 /** Plausible arguments for any tool, from the names of its parameters. */
 function argumentsFor(name: CommandName, values: Record<string, unknown>) {
@@ -68,7 +71,7 @@ test('a denied tab answers every tool exactly as a closed one does, and only the
 });
 
 test('no tool loads a denied site, the hub or a browser page, however it is spelled', async () => {
-  const { port } = ride.hub.addresses;
+  const { port } = new URL(ride.agent.url);
   const { tab } = await ride.open('<p>Start</p>');
   const refused = [
     ride.site.url('/hit', 'BANK.test.'),
@@ -106,11 +109,11 @@ test('a redirect to a denied site yields nothing, and one to a sign-in provider 
     /^person_needed(?!.*login\.test).*browser_ask_user/,
   );
   expect(await ride.agent.error('browser_snapshot', { tab })).toMatch(/^person_needed/);
-  const asked = await ride.agent.ok('browser_ask_user', { tab, message: 'Please sign in.' });
-  expect(asked).toContain('needs_approval');
+  const asked = ride.agent.ok('browser_ask_user', { tab, message: 'Please sign in.' });
+  await desktop.page.getByText('Please sign in.').waitFor();
   await ride.browser.evaluate(signIn, `location = '${ride.site.page('<h1>Welcome back</h1>')}'`);
   expect(await ride.approve()).toMatchObject({ kind: 'question', tab, message: 'Please sign in.' });
-  expect((await ride.agent.settle(asked)).text).toContain(`handed ${tab} back`);
+  expect(await asked).toContain(`handed ${tab} back`);
   await until('the signed-in page', async () =>
     (await ride.agent.ok('browser_snapshot', { tab })).includes('Welcome back'),
   );
@@ -118,18 +121,30 @@ test('a redirect to a denied site yields nothing, and one to a sign-in provider 
 
 test('no tool shows a password or a denied frame, or approves the waiting purchase', async () => {
   const shop = openShop(ride.site);
-  const buying = await ride.agent.ok('browser_click', {
+  const buying = ride.agent.call('browser_click', {
     tab: (await ride.open(shop.checkout())).tab,
     target: 'button',
   });
-  const [card] = await ride.call('approvals_list', {});
+  const card = await until('the card', async () => (await ride.call('approvals_list', {}))[0]);
+  const { ticket } = (await ride.call('queue_list', {}))[0]!;
+  // The person denies whatever else is asked, so that no call sits out its wait.
+  let isSweeping = true;
+  const denying = until(
+    'the sweep',
+    async () => {
+      for (const { id } of await ride.call('approvals_list', {}))
+        if (id !== card.id) await ride.call('approval_decide', { id, approve: false });
+      return !isSweeping;
+    },
+    200_000,
+  );
   const url = ride.site.page(
     `<title>Account</title><input type="password" aria-label="Password" value="${PASSWORD}"><iframe src="${bankUrl}"></iframe>`,
   );
   const replies: string[] = [];
   for (const target of ['input', 'iframe', undefined]) {
     const { tab } = await ride.open(url);
-    const values = { tab, url, target, ticket: ticketIn(buying), text: 'hunter2', cancel: undefined };
+    const values = { tab, url, target, ticket, text: 'hunter2', cancel: undefined };
     // Those that would overwrite the password, or end the page, go last.
     const isLate = (name: string) => Number(/type|fill|navigate|close/.test(name)) + Number(name.includes('close'));
     for (const name of TOOL_NAMES.toSorted((a, b) => isLate(a) - isLate(b))) {
@@ -138,9 +153,9 @@ test('no tool shows a password or a denied frame, or approves the waiting purcha
       expect(text, name).not.toMatch(/^internal_error/);
       replies.push(`${name}: ${text}`);
     }
-    for (const { ticket } of await ride.call('queue_list', {}))
-      if (ticket !== ticketIn(buying)) await ride.call('queue_cancel', { ticket });
   }
+  isSweeping = false;
+  await denying;
   expect(replies.filter((text) => /correct-horse|987654|bank\.test/.test(text))).toEqual([]);
   expect(JSON.stringify(await ride.call('audit_query', { limit: 1000 }))).not.toMatch(/hunter2/);
 
@@ -150,11 +165,13 @@ test('no tool shows a password or a denied frame, or approves the waiting purcha
       op: 'call',
       as: 'data',
       name: 'approval_decide',
-      input: { id: card!.id, approve: true },
+      input: { id: card.id, approve: true },
     });
     await fetch(new URL(path, ride.agent.url), { method: 'POST', headers, body });
   }
-  expect(await ride.call('approvals_list', {})).toMatchObject([{ id: card!.id }]);
+  expect(await ride.call('approvals_list', {})).toMatchObject([{ id: card.id }]);
+  await ride.deny();
+  await buying;
   expect(shop.orders()).toBe(0);
 });
 
