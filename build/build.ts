@@ -1,5 +1,6 @@
 // `npm run build` builds everything; `npm run build -- extension cli` builds only those parts.
 import { buildCli } from './cli.ts';
+import { buildClient } from './client.ts';
 import { buildDesktop } from './desktop.ts';
 import { buildExtension } from './extension.ts';
 import { buildSidecar } from './sidecar.ts';
@@ -7,6 +8,7 @@ import { buildSidecar } from './sidecar.ts';
 const PARTS: Record<string, () => Promise<void>> = {
   extension: buildExtension,
   cli: buildCli,
+  client: buildClient,
   desktop: buildDesktop,
   sidecar: buildSidecar,
 };

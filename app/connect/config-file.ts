@@ -42,19 +42,13 @@ function replace({ realPath, mode }: ConfigFile, text: string): void {
   }
 }
 
-/** Backs the file up, replaces it in one step, and runs `commit`. If any of it throws, all is as it was before. */
+/** Backs the file up, replaces it in one step, and runs `commit`. If any of it throws, the file is as it was. */
 export function rewriteConfig(file: ConfigFile, text: string, commit: () => void): { backup?: string } {
   const stamp = new Date().toISOString().replace(/\D/g, '');
   const backup = file.exists ? `${file.path}.pillion-${stamp}.bak` : undefined;
-  using undo = new DisposableStack();
   fs.mkdirSync(dirname(file.path), { recursive: true });
-  if (backup) {
-    undo.defer(() => fs.rmSync(backup, { force: true }));
-    fs.writeFileSync(backup, file.text, { mode: OWNER_ONLY, flush: true });
-  }
+  if (backup) fs.writeFileSync(backup, file.text, { mode: OWNER_ONLY, flush: true });
   replace(file, text);
-  // From here on the backup stays, in case the way back fails too.
-  undo.move();
   try {
     commit();
   } catch (error) {

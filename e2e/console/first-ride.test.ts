@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectAgent, handleIn, refIn } from '../harness/agent.ts';
 import { startBrowser } from '../harness/browser.ts';
@@ -25,15 +27,19 @@ test('first ride: from a new install to an agent that reads the Python manual', 
   await shown('pairing link');
   await expectAccessible(page, 'setup-pair');
   await followPairingSteps();
-  await page.getByLabel('Agent name').fill('Claude Code');
-  await button('Create token').click();
-  const [, url, token] = /pillion (\S+) --header "Authorization: Bearer (\S+)"/.exec(
-    await shown('set-up for Claude Code'),
-  )!;
-  await button('Copy token').click();
-  await expect.poll(() => desktop.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(token);
+  await button('Claude Code').waitFor();
   await expectAccessible(page, 'setup-agent');
-  await button('I have saved it').click();
+  await button('Claude Code').click();
+  expect(await shown('change for Claude Code')).toContain('Bearer NEW-TOKEN');
+  const config = join(desktop.scratch, '.claude.json');
+  expect(existsSync(config)).toBe(false);
+  await expectAccessible(page, 'setup-change');
+  await button('Set up Claude Code').click();
+  await page.getByText('Claude Code is set up').waitFor();
+  await expectAccessible(page, 'setup-connected');
+  await button('Done').click();
+  const { url, headers } = JSON.parse(readFileSync(config, 'utf8')).mcpServers.pillion;
+  const token = headers.Authorization.replace('Bearer ', '');
   await expectAccessible(page, 'setup-mail');
   await button('Hide webmail').click();
   await page.getByText('Welcome to Pillion').waitFor({ state: 'detached' });

@@ -146,6 +146,10 @@ test('an agent is connected, narrowed, given a new token and removed', async () 
   const { mcpUrl: url } = await desktop.call('status', {});
   async function takeToken() {
     const token = await page.getByRole('figure', { name: 'token', exact: true }).innerText();
+    await desktop.button('Copy token').click();
+    await expect.poll(() => desktop.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(token.trim());
+    await page.getByRole('radiogroup', { name: 'MCP client' }).getByText('Other').click();
+    await expectAccessible(page, 'agent-token');
     await desktop.button('I have saved it').click();
     return connectAgent({ url, token: token.trim() });
   }

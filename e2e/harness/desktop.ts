@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { _electron, type Page } from 'playwright';
 import type { CallOperation } from '../../shared/console/operations.ts';
-import { ROOT, scratchFolder } from './util.ts';
+import { launchFused } from './fused-app.ts';
+import { ROOT, scratchFolder, scratchUser } from './util.ts';
 
 export interface DesktopOptions {
   /** A packaged app to run instead of this checkout. It defaults to PILLION_TEST_APP. */
@@ -25,7 +26,7 @@ export async function startDesktop({ executable = process.env.PILLION_TEST_APP, 
     ...process.env,
     PILLION_HOME: home,
     PILLION_PORT: '0',
-    XDG_CONFIG_HOME: join(scratch, 'config'),
+    ...scratchUser(scratch),
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     ...options.env,
   };
@@ -47,7 +48,9 @@ export async function startDesktop({ executable = process.env.PILLION_TEST_APP, 
     return opened;
   }
   async function launch() {
-    const launched = await _electron.launch({ executablePath, args, env, colorScheme: null, timeout: 90_000 });
+    const launched = executable
+      ? await launchFused(executable, args, env)
+      : await _electron.launch({ executablePath, args, env, colorScheme: null, timeout: 90_000 });
     launched.process().stderr!.on('data', (data) => (stderr += data));
     return { app: launched, page: watch(await launched.firstWindow({ timeout: 90_000 })) };
   }

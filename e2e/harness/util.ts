@@ -22,3 +22,8 @@ export async function until<Value>(what: string, check: () => Value | Promise<Va
     if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}`, { cause: lastError });
   }
 }
+
+/** An environment in which the person's own folders, and so their MCP clients' settings, lie inside `folder`. */
+export function scratchUser(folder: string) {
+  return { HOME: folder, XDG_CONFIG_HOME: join(folder, 'config'), CLAUDE_CONFIG_DIR: '', CODEX_HOME: '' };
+}
