@@ -1,5 +1,6 @@
 import { Arch, type Configuration } from 'electron-builder';
 import { basename } from 'node:path';
+import { APP_ID } from '../shared/version.ts';
 import { versionOf, type ElectronRuntime } from './electron-runtime.ts';
 import { compileSidecar } from './sidecar.ts';
 
@@ -8,7 +9,7 @@ const TARGET = `${process.platform}-${process.arch}`;
 /** Signing has no settings here: electron-builder reads it from the environment (docs/packaging.md). */
 export function packageConfig(electron: ElectronRuntime): Configuration {
   return {
-    appId: 'app.pillion.desktop',
+    appId: APP_ID,
     productName: 'Pillion',
     artifactName: '${productName}-${version}-${os}-${arch}.${ext}',
     icon: 'build/icons/icon.png',

@@ -3,6 +3,7 @@ import { app, dialog } from 'electron';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/failure.ts';
+import { APP_ID } from '../../shared/version.ts';
 import { pillionHome } from '../hub/home.ts';
 import { desktopHandlers } from './handlers.ts';
 import { HubHost } from './hub-host.ts';
@@ -15,6 +16,8 @@ import { showTray } from './tray.ts';
 import { ConsoleWindow } from './window.ts';
 
 function run(): void {
+  // Windows shows notifications only from the id of an installed shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
   applySavedTheme();
   const window = new ConsoleWindow();
   const host = new HubHost();

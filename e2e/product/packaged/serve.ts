@@ -31,7 +31,7 @@ export async function expectRide(agent: Agent, { url, extensionDir }: { url: str
   const tab = handleIn(await agent.ok('browser_tab_open', { url: page }));
   await agent.ok('browser_click', { tab, target: 'button' });
   expect(await browser.evaluate(page, 'document.title')).toBe('Poured');
-  await agent.ok('archive_create', { tabs: [tab] });
+  await agent.ok('archive_create', { tabs: [tab], depth: 1 });
   await expect.poll(() => agent.ok('archive_search', { query: 'dormouse' })).toContain('Poured');
   return tab;
 }
