@@ -123,11 +123,11 @@ test('look-alike elements are still told apart by position, attribute, id, state
   const page = await visit(`<style>li:nth-child(290) span,[data-off],#gone,li.mark+li,.a:has(i){color:white}</style><ul>
     ${repeat(300, (index) => `<li><span>row${index + 1}.</span>`)}
     <li><span data-off>unseen1</span><li><span id=gone>unseen2</span><li class=mark><li><span>unseen3</span>
-    <li><span class=a>kept</span><li><span class=a><i></i>unseen4</span><li><span id=faded>unseen5</span></ul>
+    <li><span style="color:red">kept</span><li><span style="color:white">unseen6</span><li><span class=a>kept</span><li><span class=a><i></i>unseen4</span><li><span id=faded>unseen5</span></ul>
     <script>faded.animate({ opacity: 0 }, { fill: 'forwards' })</script>`);
   const text = await page.snapshot({ full: true });
   expect(text.match(/unseen\d|row290\./g)).toBeNull();
-  expect(text.match(/row\d+|kept/g)).toHaveLength(300);
+  expect(text.match(/row\d+|kept/g)).toHaveLength(301);
 });
 
 test('secrets are masked everywhere, also after a toggle, and cannot be guessed', async () => {

@@ -12,15 +12,17 @@ const DECIDES_PAINT =
 const SAME_FOR_TWINS = /::?(?:before|after)\b|::[\w-]+|:(?:root|link|visited|any-link|is|where|not)\b|\\./g;
 
 function subjectsOf(selectorList: string): string[] {
-  if (selectorList.includes('\\')) return ['*'];
+  if (/\\|#[\w-]*[^ -~]/.test(selectorList)) return ['*'];
   let flat = selectorList.replace(/"[^"]*"/g, '').replace(/\[[^\]]*\]/g, ':x');
   for (let before = ''; before !== flat;) [before, flat] = [flat, flat.replace(/\([^()]*\)/g, '')];
-  return flat.split(',').map((selector) => {
+  return flat.split(',').flatMap((selector) => {
     const subject =
       selector
         .trim()
         .split(/[\s>+~]+/)
         .at(-1) ?? '';
+    // An element whose id a rule names has no twins, and a pseudo-element is no element.
+    if (/#|::/.test(subject)) return [];
     return /\.[^.:#]+/.exec(subject)?.[0] ?? /^[a-z][a-z\d]*(?=$|[:#])/.exec(subject)?.[0] ?? '*';
   });
 }

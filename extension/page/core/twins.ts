@@ -3,7 +3,7 @@ import { oncePerPass } from './pass.ts';
 import { findExceptions, ruleCount, type Exceptions } from './rules.ts';
 
 /**
- * Reading styles is most of the cost of a long page. Twins have the same tag and classes, and parents that are twins
+ * Reading styles is most of the cost of a long page. Twins have the same tag, classes and inline style, and parents that are twins
  * too. The cascade gives them the same style unless a rule picks by position, state, id or attribute, and those rules
  * are tested on each element. So one reading serves them all, within one pass.
  */
@@ -39,13 +39,14 @@ function alone(element: Element): Twins {
 
 function keyOf(element: Element, attributes: string[], ids: Set<string>): string | undefined {
   let classes = '';
-  let isLink = false;
+  let rest = '';
   for (const name of attributes) {
     if (name === 'class') classes = element.getAttribute(name) ?? '';
-    else if (name === 'href') isLink = true;
+    else if (name === 'href') rest += ' \0href';
+    else if (name === 'style') rest += ` \0${element.getAttribute(name)}`;
     else if (name === 'id' ? ids.has(element.id) : !STYLES_NOTHING.test(name)) return undefined;
   }
-  return isLink ? `${classes} \0` : classes;
+  return classes + rest;
 }
 
 /** `parent` is undefined inside and around shadow roots, whose own sheets are not scanned. */

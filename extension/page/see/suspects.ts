@@ -9,7 +9,7 @@ const STATE =
 const TOGGLING_WORDS = /hid|show|open|visib|none|activ|collaps|expand|opacity|display/i;
 
 /** The nodes that may look different now. Writing them out settles whether they do. */
-export interface Suspects {
+interface Suspects {
   /** New, or newly shown. */
   fresh: Set<Node>;
   /** Worth reporting only where their lines differ from what the agent was told. */

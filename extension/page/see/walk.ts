@@ -14,7 +14,7 @@ export interface Part {
 /** A way of writing elements. It calls `walk.children` for what is inside them. */
 export type Dialect = (walk: Walk, element: Element, look: Look, outer: Look) => void;
 
-export interface WalkOptions {
+interface WalkOptions {
   dialect: Dialect;
   /** Pass over blocks that the person has scrolled past. */
   fromViewport?: boolean;

@@ -22,7 +22,7 @@ interface OpenLevel extends Level {
   used?: boolean;
 }
 
-export interface WriterOptions {
+interface WriterOptions {
   budget: number;
   indent?: string;
   /** Earlier lines of the same result exist, so this writer may stop without having written any. */
