@@ -16,11 +16,19 @@ const tidy = (name: string) =>
     .replace(/\s+/g, ' ')
     .trim();
 
-/** Skip links and the like wait off the page, where a person cannot see them and snapshots leave them out. */
-async function isOffPage(session: Cdp, backendNodeId: number) {
-  const { model } = await session.send('DOM.getBoxModel', { backendNodeId });
-  const [, , , , right, bottom] = model.border;
+/** Skip links and closed drawers wait off the page, where a person cannot see them and snapshots leave them out. */
+const IS_OFF_PAGE = `function () {
+  const { left, right, bottom } = this.getBoundingClientRect();
+  for (let outer = this.parentElement; outer; outer = outer.parentElement) {
+    if (getComputedStyle(outer).overflowX === 'hidden' && left >= outer.getBoundingClientRect().right) return true;
+  }
   return right <= 0 || bottom <= 0;
+}`;
+
+async function isOffPage(session: Cdp, backendNodeId: number) {
+  const { object } = await session.send('DOM.resolveNode', { backendNodeId });
+  const call = { objectId: object.objectId, functionDeclaration: IS_OFF_PAGE };
+  return (await session.send('Runtime.callFunctionOn', call)).result.value;
 }
 
 async function chromiumsControls(session: Cdp) {
