@@ -130,8 +130,8 @@ export interface ActOps {
   imitate(input: { inputs: Input[] }): void;
   /** Disarms the guard, unless the pointer has only hovered and `stayArmed` is set. */
   verdict(input: { stayArmed?: boolean }): Verdict;
-  /** `loading`: the worker sees a script on its way. */
-  progress(input: { loading: boolean }): Progress;
+  /** `loading`: the worker sees a script on its way. `fetched`: scripts that have come, and may not have run yet. */
+  progress(input: { loading: boolean; fetched: string[] }): Progress;
   /** Ends the turn. With `report`, it returns what changed. */
   finish(input: { report: boolean }): { text: string; url: string; title: string; hidden: boolean };
 

@@ -5,6 +5,7 @@ import { createRoot } from 'react-dom/client';
 function Rows() {
   const list = useRef<HTMLDivElement>(null);
   const [picked, setPicked] = useState<number>();
+  // oxlint-disable-next-line react/incompatible-library -- the React compiler is not used here
   const rows = useVirtualizer({ count: 10_000, getScrollElement: () => list.current, estimateSize: () => 30 });
   return (
     <>

@@ -8,6 +8,7 @@ import { tapRequests, type RequestEnd, type RequestStart } from './requests.ts';
 
 /** How long after its result an action is still credited with what happens in its tab. */
 const LATE_MS = 5000;
+const COMPILE_MS = 1000;
 const MAX_EFFECTS = 20;
 const MAX_ADDRESSES = 1000;
 const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
@@ -42,7 +43,8 @@ export class Activity {
   readonly tabId: number;
   readonly startUrl: string;
   private readonly job: Job;
-  private readonly pending = new Map<string, string>();
+  private readonly pending = new Map<string, RequestStart>();
+  private readonly scripts: (RequestStart & { endedAt: number })[] = [];
   private readonly timesAsked = new Map<string, number>();
   private endedAt?: number;
   private wake?: () => void;
@@ -73,7 +75,13 @@ export class Activity {
   }
 
   isLoading(...types: string[]): boolean {
-    return this.pending.values().some((type) => types.includes(type));
+    return this.pending.values().some(({ type }) => types.includes(type));
+  }
+
+  /** Scripts that the network has delivered so lately that the page may still be compiling them. */
+  freshScripts(frameId: number): string[] {
+    const since = Date.now() - COMPILE_MS;
+    return this.scripts.filter((one) => one.frameId === frameId && one.endedAt > since).map(({ url }) => url);
   }
 
   /** From now on, effects are reported as late ones. */
@@ -115,7 +123,8 @@ export class Activity {
     this.wake?.();
   }
 
-  requestStarted({ requestId, url, method, type, frameId }: RequestStart): void {
+  requestStarted(request: RequestStart): void {
+    const { requestId, url, method, type, frameId } = request;
     const { origin, pathname } = new URL(url);
     const address = origin + pathname;
     // A redirect changes where the navigation is going.
@@ -127,10 +136,12 @@ export class Activity {
     const times = (this.timesAsked.get(address) ?? 0) + 1;
     this.timesAsked.set(address, times);
     // What is asked for again and again is polled.
-    if (this.frameIds.has(frameId) && times <= 2 && !ANALYTICS.test(address)) this.pending.set(requestId, type);
+    if (this.frameIds.has(frameId) && times <= 2 && !ANALYTICS.test(address)) this.pending.set(requestId, request);
   }
 
   requestEnded({ requestId }: RequestEnd): void {
+    const request = this.pending.get(requestId);
+    if (request?.type === 'script') this.scripts.push({ ...request, endedAt: Date.now() });
     if (this.pending.delete(requestId)) this.wake?.();
   }
 

@@ -22,7 +22,7 @@ async function carry(scene: Scene, start: Located, from: Point, zone: number): P
   const { trusted } = scene;
   const moveTo = async (point: Point): Promise<void> => {
     await scene.input(frame, [{ type: 'move', point }]);
-    await scene.call(frame, 'progress', { loading: false });
+    await scene.call(frame, 'progress', { loading: false, fetched: [] });
   };
   await scene.input(frame, [{ type: 'move', point: from }, button('down', from)]);
   if ((await verdictOf(scene, frame)) !== 'landed') {

@@ -17,7 +17,7 @@ async function progressOf(scene: Scene): Promise<Progress[]> {
   const loading = scene.activity.isLoading('script');
   const all = [...scene.frames.values()].map(async (frame) => {
     try {
-      return await scene.call(frame, 'progress', { loading });
+      return await scene.call(frame, 'progress', { loading, fetched: scene.activity.freshScripts(frame.frameId) });
     } catch (error) {
       if (!hasCode(error, 'page_changed', 'page_unavailable')) throw error;
       scene.frames.delete(frame.documentId);

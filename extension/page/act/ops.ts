@@ -158,7 +158,7 @@ export const actOps: PageHandlers<ActOps> = {
     return seen;
   },
 
-  progress: ({ loading }) => progressOfTurn(loading),
+  progress: ({ loading, fetched }) => progressOfTurn(loading, fetched),
   finish: ({ report }) => ({
     text: endTurn(report),
     url: location.href,

@@ -18,6 +18,8 @@ interface OpenTurn extends Turn, Pick<Progress, 'popup' | 'chooser'> {
   changes: ReturnType<typeof watchChanges>;
   earlierAnimations: Set<Animation>;
   listeners: AbortController;
+  /** The addresses of what the page has finished loading. */
+  resources: Set<string>;
   /** The last navigation that the page began. It may yet cancel or intercept it. */
   leaving?: NavigateEvent;
   nativeDrag?: Event;
@@ -75,8 +77,12 @@ export function beginTurn(turn: Turn, target?: Element): void {
       changes: watchChanges(target),
       earlierAnimations: new Set(document.getAnimations()),
       listeners: new AbortController(),
+      resources: new Set(),
     };
     const { signal } = begun.listeners;
+    const loads = new PerformanceObserver((list) => list.getEntries().forEach(({ name }) => begun.resources.add(name)));
+    loads.observe({ type: 'resource' });
+    signal.addEventListener('abort', () => loads.disconnect());
     addEventListener(PROBE_CHOOSER, (event) => catchChooser(begun, event), { capture: true, signal });
     navigation.addEventListener('navigate', (event) => (begun.leaving = event), { signal });
     navigation.addEventListener('currententrychange', () => (begun.leaving = undefined), { signal });
@@ -129,16 +135,17 @@ function isAnimating(turn: OpenTurn): boolean {
   return revealing.length > 0;
 }
 
-export async function progressOfTurn(loading: boolean): Promise<Progress> {
+export async function progressOfTurn(onItsWay: boolean, fetched: string[]): Promise<Progress> {
   const turn = open;
   if (!turn) return { busy: false, lateProbe: false };
+  const loading = onItsWay || fetched.some((url) => !turn.resources.has(url));
   const before = pollProbe(loading);
   await letTasksRun();
   const after = pollProbe(loading);
   const { leaving } = turn;
   const leaves = leaving && !leaving.defaultPrevented && !leaving.destination.sameDocument;
   return {
-    busy: after.pending > 0 || after.turns !== before.turns || isAnimating(turn),
+    busy: loading || after.pending > 0 || after.turns !== before.turns || isAnimating(turn),
     lateProbe: after.late,
     started: leaves ? (leaving.downloadRequest === null ? 'navigation' : 'download') : undefined,
     dialog: after.dialog,
