@@ -69,14 +69,13 @@ describe.each(MODES.slice(1, 3))('$name', (mode) => {
     },
   );
 
-  test('keys, choices, drops and dialogs ask too', async () => {
+  test('keys, choices, drops and icons ask too', async () => {
     const { act, state } = await open(
       `<script>log = []</script><section><textarea id=note aria-label="Message Kim" onkeydown="log.push(event.key)"></textarea></section>
       <table><tr><td>Dana<td><select id=access aria-label=Role onchange="log.push(this.value)"><option>Viewer<option value=3>Admin</select></table>
       <div id=file role=row tabindex=0 draggable=true onkeydown="log.push(event.key)">notes.txt</div>
       <div id=bin ondragover="event.preventDefault()" ondrop="log.push('dropped')">Trash</div>
-      <button id=icon class=btn onclick="log.push('icon')"><svg class=icon-trash width=16 height=16></svg></button>
-      <button id=tidy onclick="if (confirm('Delete 3 files?')) log.push('deleted')">Tidy</button>`,
+      <button id=icon class=btn onclick="log.push('icon')"><svg class=icon-trash width=16 height=16></svg></button>`,
       mode,
     );
     const asks = async (tool: string, input: object) => denied(await act(tool, input));
@@ -98,9 +97,17 @@ describe.each(MODES.slice(1, 3))('$name', (mode) => {
       expect(await asks('press_key', { target: '#note', key: 'Shift+Insert' })).toContain('clipboard');
       expect(await asks('press_key', { target: '#access', key: 'ArrowDown' })).toContain('permission');
     }
-    await act('click', { target: '#tidy' });
+    expect(await state('[log, note.value]')).toEqual([[], '']);
+  });
+
+  test('accepting a risky dialog asks', async () => {
+    const { act, state } = await open(
+      `<script>log = []</script><button onclick="if (confirm('Delete 3 files?')) log.push('deleted')">Tidy</button>`,
+      mode,
+    );
+    expect(await act('click', { target: 'button' })).toContain('Delete 3 files?');
     await approved(await act('handle_dialog', { accept: true }));
-    expect(await state('[log, note.value]')).toEqual([['deleted'], '']);
+    expect(await state('log')).toEqual(['deleted']);
   });
 
   test('uploads bytes to an input, a button that opens a chooser, and a drop zone', async () => {

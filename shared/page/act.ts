@@ -1,4 +1,5 @@
 import type { ActionFacts } from '../consent/facts.ts';
+import { Failure } from '../failure.ts';
 import type { Box } from './core.ts';
 
 export const MODIFIERS = ['Control', 'Meta', 'Alt', 'Shift'] as const;
@@ -6,15 +7,12 @@ export type Modifier = (typeof MODIFIERS)[number];
 export type Button = 'left' | 'middle' | 'right';
 export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
 
-/** What a page tells the worker when the person types or clicks in it, and when they first edit a field. */
-export const PERSON_ACTIVE = 'person-active';
-export const PERSON_EDITED = 'person-edited';
-
-/** Requests that report on the person and change nothing that they see. */
-export const ANALYTICS = /analytics|telemetry|beacon|doubleclick|\/(collect|rum|envelope)\b/i;
-
 /** Released, never pressed, to learn whether input reaches a page yet or to push a mouse move through. The page does not hear it. */
 export const TEST_KEY = 'F24';
+
+export function tooLate(): Failure {
+  return new Failure('expired', 'The action ran out of time, so the rest of it was not done. Take a snapshot.');
+}
 
 export interface Point {
   x: number;

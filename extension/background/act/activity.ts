@@ -1,5 +1,5 @@
 import type { Effect } from '../../../shared/commands/results.ts';
-import { ANALYTICS } from '../../../shared/page/act.ts';
+import { ANALYTICS } from '../../../shared/page/early.ts';
 import { creditDownload } from '../data/downloads.ts';
 import type { Job } from '../job.ts';
 import { personActiveSince } from './person.ts';
@@ -176,13 +176,14 @@ export class Activity {
   }
 
   /** A download does not say which tab began it. Its address does, or for a generated file its origin. */
-  claimDownload({ id, url, referrer }: chrome.downloads.DownloadItem): void {
+  claimDownload({ id, url, finalUrl, referrer }: chrome.downloads.DownloadItem): void {
     const address = URL.parse(url);
     const origin = URL.parse(this.startUrl)?.origin;
-    const isGenerated = address?.protocol === 'data:' || (address?.protocol === 'blob:' && address.origin === origin);
+    const isGenerated =
+      (address?.protocol === 'data:' && !this.endedAt) || (address?.protocol === 'blob:' && address.origin === origin);
     const wasAsked = this.navigation?.url === url || this.timesAsked.has(`${address?.origin}${address?.pathname}`);
     if (!isGenerated && !wasAsked && URL.parse(referrer)?.origin !== origin && address?.origin !== origin) return;
-    this.download = { id, effect: { kind: 'download', url: (isGenerated && origin) || url } };
+    this.download = { id, effect: { kind: 'download', url: (isGenerated && origin) || finalUrl || url } };
     this.add(this.download.effect);
     if (!this.isThePersons) void creditDownload(this.job.agent, id);
   }

@@ -10,6 +10,7 @@ test.each([
   ['Control+A', { key: 'a', modifiers: ['Control'] }],
   ['Control++', { key: '+', code: 'Equal', modifiers: ['Control'] }],
   ['Shift+Digit3', { key: '#', text: '#' }],
+  [' ', { code: 'Space' }],
   ['é', { key: 'é', code: '', text: 'é' }],
 ])('reads %j', (chord, stroke) => expect(parseKey(chord)).toMatchObject(stroke));
 

@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/failure.ts';
-import { PERSON_ACTIVE, PERSON_EDITED } from '../../../shared/page/act.ts';
+import { PERSON_ACTIVE, PERSON_EDITED } from '../../../shared/page/early.ts';
 import type { Job } from '../job.ts';
 
 /** A pause between two keys or clicks is shorter than this. */

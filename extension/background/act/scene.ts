@@ -1,6 +1,6 @@
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, messageOf } from '../../../shared/failure.ts';
-import type { ActOps, Held, Input, Progress, Turn } from '../../../shared/page/act.ts';
+import { tooLate, type ActOps, type Held, type Input, type Progress, type Turn } from '../../../shared/page/act.ts';
 import type { InputOfOp, OutputOfOp } from '../../../shared/page/core.ts';
 import { holdDebugger, onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
@@ -158,6 +158,7 @@ export class Scene {
     if (!this.trusted) return this.call(frame, 'imitate', { inputs });
     // The debugger would send it to the new page, where nothing was decided and no guard waits.
     if (this.activity.navigated) throw pageChanged();
+    if (Date.now() > this.turn.deadline) throw tooLate();
     if (!frame.parent && !takingInput.has(frame)) await this.untilTakesInput(frame, this.trusted);
     const sent = this.trusted.dispatch(inputs).catch(async (error: unknown) => {
       await this.activity.next(0);

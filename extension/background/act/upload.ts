@@ -5,22 +5,17 @@ import type { Scene } from './scene.ts';
 import { settle } from './settle.ts';
 
 const PIECE_BYTES = 1024 * 1024;
-const CHARACTERS_PER_CALL = 0x8000;
-
-async function base64Of(blob: Blob): Promise<string> {
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  let text = '';
-  for (let at = 0; at < bytes.length; at += CHARACTERS_PER_CALL) {
-    text += String.fromCharCode(...bytes.subarray(at, at + CHARACTERS_PER_CALL));
-  }
-  return btoa(text);
-}
 
 /** The bytes stay in the extension's own world until they are given to the page. */
 async function sendFiles(scene: Scene, frame: Frame): Promise<void> {
-  for (const [index, file] of (await scene.job.readFiles()).entries()) {
+  const { job, turn } = scene;
+  const files = await job.readFiles();
+  // A long transfer extends the permit.
+  turn.deadline = job.deadline;
+  await scene.call(frame, 'begin', { turn });
+  for (const [index, file] of files.entries()) {
     for (let at = 0; at === 0 || at < file.size; at += PIECE_BYTES) {
-      const base64 = await base64Of(file.slice(at, at + PIECE_BYTES));
+      const base64 = new Uint8Array(await file.slice(at, at + PIECE_BYTES).arrayBuffer()).toBase64();
       await scene.call(frame, 'receiveFile', { index, name: file.name, type: file.type, base64 });
     }
   }

@@ -44,6 +44,10 @@ export function disarm(): void {
   removeEventListener('pointermove', hearMove, true);
 }
 
+export function isArmed(): boolean {
+  return guard !== undefined;
+}
+
 export function verdict(): Verdict {
   return guard?.verdict ?? 'unseen';
 }
@@ -102,7 +106,10 @@ export function guardEvent(event: Event): void {
     if (startsKey) judgeKey(guard, event as KeyboardEvent | InputEvent);
     if (event.type === 'click') judgeKeyClick(guard, event);
   }
-  if (!guard.blocking) return;
+  if (guard.blocking) block(event);
+}
+
+export function block(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }

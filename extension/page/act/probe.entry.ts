@@ -1,6 +1,6 @@
 // Runs in the page's world before its scripts, since pages keep their own copies of `fetch` and `confirm`.
 // Between actions its proxies have no traps, so they behave as the originals do.
-import { ANALYTICS } from '../../../shared/page/act.ts';
+import { ANALYTICS } from '../../../shared/page/early.ts';
 import { reachSavedCopies } from '../apps/saved-copies.ts';
 import { PROBE_ANSWER, PROBE_ASK, PROBE_CHOOSER, type ProbeRequest, type ProbeState } from './probe-protocol.ts';
 
@@ -26,6 +26,8 @@ interface Action extends Extract<ProbeRequest, { type: 'begin' }>, Pick<ProbeSta
   latest?: Chain;
 }
 
+// Pages often have globals of their own by these names.
+const { scheduler, performance, dispatchEvent, Request, URL } = window;
 const late = document.readyState !== 'loading';
 const hooks: [ProxyHandler<Native>, Trap][] = [];
 const requestChains = new WeakMap<object, Chain>();
@@ -44,7 +46,7 @@ function claim(action: Action, chain: Chain): void {
   action.turns += 1;
   action.running = action.latest = chain;
   // The highest priority ends the claim before a poller's timer can run under it.
-  void scheduler.postTask(() => (action.running = undefined), { priority: 'user-blocking' });
+  void scheduler.postTask?.(() => (action.running = undefined), { priority: 'user-blocking' });
 }
 
 /** Why the running code runs, or nothing when the action is not the reason. */

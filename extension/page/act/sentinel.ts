@@ -1,4 +1,4 @@
-import { PERSON_ACTIVE, PERSON_EDITED } from '../../../shared/page/act.ts';
+import { PERSON_ACTIVE, PERSON_EDITED } from '../../../shared/page/early.ts';
 
 const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'];
 const OTHER_EVENTS = ['contextmenu', 'dragstart', 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'submit'];

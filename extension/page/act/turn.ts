@@ -1,13 +1,13 @@
-import { Failure } from '../../../shared/failure.ts';
-import { TEST_KEY, type Progress, type Turn } from '../../../shared/page/act.ts';
+import { TEST_KEY, tooLate, type Progress, type Turn } from '../../../shared/page/act.ts';
 import { watchChanges } from '../see/changes.ts';
 import { steerDefault } from './defaults.ts';
-import { disarm, guardEvent } from './guard.ts';
+import { block, disarm, guardEvent, isArmed } from './guard.ts';
 import { hold, releaseAll } from './held.ts';
 import { PROBE_CHOOSER } from './probe-protocol.ts';
 import { pollProbe, tellProbe } from './probe.ts';
 import { sentinel } from './sentinel.ts';
 
+const ABANDONED_MS = 10_000;
 const OUTLINE_MS = 600;
 const SHORT_ANIMATION_MS = 600;
 /** Enough for an event to lead to a render, and the render to its effects. */
@@ -36,7 +36,7 @@ export function isDrawn(): boolean {
 /** The turn that is under way. It throws once the permit has ended, so that a late message does nothing. */
 export function currentTurn(): OpenTurn {
   if (open && Date.now() <= open.deadline) return open;
-  throw new Failure('expired', 'The page answered too late, so the rest was not done. Take a snapshot.');
+  throw tooLate();
 }
 
 /** An animation draws it, so that the page's DOM, layout and hit tests stay as they are. */
@@ -52,21 +52,38 @@ function catchChooser(turn: OpenTurn, event: Event): void {
   turn.chooser = hold(target);
 }
 
+/** Returns whether the event is the agent's. Real input that no guard expects is the person's. */
 function hearAgent(turn: OpenTurn, event: Event): boolean {
-  // The worker may have died with the guard armed, and the page must not stay deaf to the person.
-  if (Date.now() > turn.deadline) return false;
-  if (turn.synthetic && !turn.imitating) return false;
   if (event instanceof KeyboardEvent && event.key === TEST_KEY && event.isTrusted) {
     heardTestKey = true;
     event.stopImmediatePropagation();
     return true;
   }
-  if (event.type === 'click') catchChooser(turn, event);
+  if (turn.synthetic && !turn.imitating) return false;
+  const isAgents = turn.imitating || isArmed();
+  if (Date.now() > turn.deadline) {
+    // Input that waited out a hung page must not land now. Newer input is the person's.
+    const isLate = isAgents && Date.now() - (performance.now() - event.timeStamp) <= turn.deadline;
+    if (isLate) block(event);
+    return isLate;
+  }
+  if (event.type === 'click' && (isAgents || !event.isTrusted)) catchChooser(turn, event);
   if (event.type === 'dragstart') turn.nativeDrag = event;
   if (event.isTrusted !== turn.synthetic) guardEvent(event);
-  steerDefault(event, (url, blocked) => (turn.popup = { url, blocked }));
+  if (isAgents) steerDefault(event, (url, blocked) => (turn.popup = { url, blocked }));
   tellProbe({ type: 'claim' });
-  return true;
+  return isAgents;
+}
+
+/** The worker may have died. The second timer leaves a turn that a dialog has held up the time to report. */
+function endWhenAbandoned(turn: OpenTurn): void {
+  const end = (): void => {
+    if (open !== turn) return;
+    if (Date.now() > turn.deadline) endTurn(false);
+    else endWhenAbandoned(turn);
+  };
+  const timer = setTimeout(() => setTimeout(end, ABANDONED_MS), turn.deadline - Date.now());
+  turn.listeners.signal.addEventListener('abort', () => clearTimeout(timer));
 }
 
 export function beginTurn(turn: Turn, target?: Element): void {
@@ -89,6 +106,7 @@ export function beginTurn(turn: Turn, target?: Element): void {
     sentinel().onAgentEvent = (event) => hearAgent(begun, event);
     tellProbe({ type: 'begin', synthetic: turn.synthetic, visible: turn.visible, accept: turn.accept });
     open = begun;
+    endWhenAbandoned(begun);
   }
   open.deadline = turn.deadline;
   if (target && turn.visible) open.earlierAnimations.add(outline(target));

@@ -53,8 +53,7 @@ export const uploadOps: PageHandlers<Pick<ActOps, 'findUpload' | 'receiveFile' |
   },
 
   receiveFile({ index, name, type, base64 }) {
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    (received[index] ??= { name, type, pieces: [] }).pieces.push(new Blob([bytes]));
+    (received[index] ??= { name, type, pieces: [] }).pieces.push(new Blob([Uint8Array.fromBase64(base64)]));
   },
 
   giveFiles({ held }) {
