@@ -28,6 +28,8 @@ async function buildScript(entry: string, name: string, stamp: string): Promise<
       outDir,
       emptyOutDir: false,
       target: 'chrome140',
+      // A schema that a script does not use must not bring zod into every page that an agent touches.
+      rolldownOptions: name === 'page' ? { treeshake: { manualPureFunctions: ['z'], moduleSideEffects: false } } : {},
       lib: { entry, formats: ['iife'], name: 'pillion', fileName: () => `${name}.js` },
     },
   });

@@ -3,13 +3,14 @@ import { Failure } from '../../../shared/failure.ts';
 import type { Subject } from '../../../shared/page/act.ts';
 import type { Handlers } from '../job.ts';
 import { pageOf, type Frame } from '../pages/frames.ts';
+import { consoleMessages } from './console-log.ts';
 import { handleDialog } from './dialogs.ts';
 import { drag } from './drag.ts';
 import { evaluate } from './evaluate.ts';
 import { fill } from './fill.ts';
 import { click, hover, press } from './gestures.ts';
 import { parseKey, parseModifiers } from './keys.ts';
-import { consoleMessages, networkRequests } from './logs.ts';
+import { networkRequests } from './network-log.ts';
 import { perform } from './perform.ts';
 import { upload } from './upload.ts';
 

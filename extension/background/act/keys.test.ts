@@ -18,9 +18,9 @@ test.each(['hello', 'Hyper+a', 'Control+', 'constructor', 'Paste'])('refuses %j 
   expect(() => parseKey(chord)).toThrow(/is no key/);
 });
 
-test('a chord has one spelling, whatever the order and case of its modifiers', () => {
+test('a chord has one spelling, whatever the order and case of its modifiers', async () => {
   const modifiers = fc.shuffledSubarray(['ctrl', 'META', 'Alt', 'shift']);
-  fc.assert(
+  await fc.assert(
     fc.property(modifiers, fc.constantFrom('v', 'KeyV', 'Insert', 'Enter'), (names, key) => {
       const sorted = names.map((name) => name.toUpperCase()).toSorted();
       expect(parseKey([...names, key].join('+'))).toEqual(parseKey([...sorted, key.toLowerCase()].join('+')));

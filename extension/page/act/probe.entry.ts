@@ -27,7 +27,8 @@ interface Action extends Extract<ProbeRequest, { type: 'begin' }>, Pick<ProbeSta
 }
 
 // Pages often have globals of their own by these names.
-const { scheduler, performance, dispatchEvent, Request, URL } = window;
+const { scheduler, performance, Request, URL } = window;
+const dispatch = dispatchEvent.bind(window);
 const late = document.readyState !== 'loading';
 const hooks: [ProxyHandler<Native>, Trap][] = [];
 const requestChains = new WeakMap<object, Chain>();
@@ -235,5 +236,5 @@ addEventListener(PROBE_ASK, (event) => {
   }
   const { requests, timers, turns, dialog, popup } = current;
   const state: ProbeState = { pending: requests + timers.size, turns, late, dialog, popup };
-  dispatchEvent(new CustomEvent(PROBE_ANSWER, { detail: JSON.stringify(state) }));
+  dispatch(new CustomEvent(PROBE_ANSWER, { detail: JSON.stringify(state) }));
 });
