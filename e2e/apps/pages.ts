@@ -1,7 +1,7 @@
 // ABP apps for the tests. Each tool is the source of a function, which gets the input and ABP's call options.
 import type { Site } from '../harness/site.ts';
 
-export interface ToolSource {
+interface ToolSource {
   run: string;
   description?: string;
   /** `run` returns ABP's whole reply, not just its data. */

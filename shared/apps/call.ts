@@ -60,7 +60,7 @@ async function reportOf(host: AppHost, call: string, name: string, step: Step, a
 }
 
 /** How long to wait before another attempt, if there is to be one. */
-export function retryDelay(error: AppError, attempt: number, isHarmless: boolean): number | undefined {
+function retryDelay(error: AppError, attempt: number, isHarmless: boolean): number | undefined {
   if (!error.retryable || attempt >= APP_LIMITS.attempts) return undefined;
   if (OUTCOME_UNKNOWN.test(error.code) && !isHarmless) return undefined;
   return (error.retryAfter ?? RETRY_AFTER_MS) * 2 ** (attempt - 1);

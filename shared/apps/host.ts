@@ -55,7 +55,7 @@ function parseReply<Name extends Op>(op: Name, reply: unknown): z.infer<typeof e
   }
 }
 
-export interface Patience {
+interface Patience {
   ms?: number;
   /** What to throw after `ms`. */
   late?: Failure;

@@ -32,7 +32,7 @@ function describe(tool: AppTool, withOutput: boolean): string {
 }
 
 /** A list that is too long keeps every name, and gives up its schemas and the ends of its descriptions. */
-export function toolsText(tools: AppTool[], inDetail: boolean): { text: string; abridged: boolean } {
+function toolsText(tools: AppTool[], inDetail: boolean): { text: string; abridged: boolean } {
   const text = tools.map((tool) => describe(tool, inDetail)).join('\n');
   if (inDetail || text.length <= APP_LIMITS.listCharacters) return { text, abridged: false };
   const share = Math.floor(APP_LIMITS.listCharacters / tools.length);

@@ -32,7 +32,7 @@ export async function readText(response: Response, maxBytes: number): Promise<{ 
   return { text: text + decoder.decode(), whole: true };
 }
 
-export function parseManifest(text: string): Manifest {
+function parseManifest(text: string): Manifest {
   let json: unknown;
   try {
     json = JSON.parse(text);
