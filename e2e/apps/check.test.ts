@@ -6,23 +6,31 @@ import { sharedRig } from './rig.ts';
 
 const rig = sharedRig();
 
-function check(tab: string, ...flags: string[]) {
+function pillion(...words: string[]) {
   const { url, token } = rig.ride.agent;
   const env = { ...process.env, PILLION_HOME: rig.ride.home, PILLION_URL: url, PILLION_TOKEN: token };
   return new Promise<{ code: unknown; output: string }>((resolve) => {
-    execFile(
-      process.execPath,
-      [join(ROOT, 'out/cli/pillion.js'), 'abp', 'check', tab, ...flags],
-      { env },
-      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, output: stdout + stderr }),
+    execFile(process.execPath, [join(ROOT, 'out/cli/pillion.js'), ...words], { env }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, output: stdout + stderr }),
     );
   });
 }
 
-test('pillion abp check passes the example app', async () => {
+const check = (...words: string[]) => pillion('abp', 'check', ...words);
+
+test('the example app works from the command line, and passes the check', async () => {
   const { site } = rig.ride;
   site.folder('/table-kit/', join(ROOT, 'docs/examples/table-kit'));
   const { tab } = await rig.openPage('desktop', site.url('/table-kit/'));
+  await rig.ride.call('tab_release', { tab });
+  const converted = await pillion(
+    'app-call',
+    tab,
+    'convert.csvToJson',
+    '--input',
+    JSON.stringify({ csv: 'Month,Rides\nMay,14' }),
+  );
+  expect(converted.output).toContain('[{"Month":"May","Rides":"14"}]');
   const { code, output } = await check(tab, '--json');
   expect([code, JSON.parse(output)]).toEqual([0, { errors: 0, findings: [] }]);
 });
