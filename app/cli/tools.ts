@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { commandNamed, type CommandName } from '../../shared/commands/catalogue.ts';
 import type { Outcome } from '../../shared/commands/outcome.ts';
-import { Failure } from '../../shared/failure.ts';
+import { Failure, messageOf, toFailureData } from '../../shared/failure.ts';
 import type { Progress } from '../../shared/protocol/frames.ts';
 import { toToolResult } from '../agents/format/result.ts';
 import { TOOL_NAMES } from '../agents/tools.ts';
@@ -33,20 +33,29 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Text stays text, a list of text takes several values, and anything else is JSON. */
-function optionFor(key: string, schema: z.ZodType): Option {
-  const flag = `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+const isText = (schema: unknown): boolean => schema instanceof z.ZodString || schema instanceof z.ZodEnum;
+const isTextList = (schema: unknown): boolean => schema instanceof z.ZodArray && isText(schema.element);
+
+/** A yes or no is `--flag` or `--no-flag`, text stays text, a list of text takes several values, and the rest is JSON. */
+function optionsFor(key: string, schema: z.ZodType): Option[] {
+  const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const inner =
     schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? (schema.unwrap() as z.ZodType) : schema;
-  const isText = (each: unknown): boolean => each instanceof z.ZodString || each instanceof z.ZodEnum;
+  const taking = (value: string): Option => new Option(`--${name} <${value}>`, schema.description);
   if (inner.safeParse(true).success && !inner.safeParse({}).success)
-    return new Option(`${flag} [true|false]`, schema.description).preset('true').argParser(parseJson);
-  if (isText(inner))
-    return new Option(`${flag} <${inner instanceof z.ZodEnum ? inner.options.join('|') : 'text'}>`, schema.description);
-  if (inner instanceof z.ZodArray && isText(inner.element)) return new Option(`${flag} <text...>`, schema.description);
-  return new Option(`${flag} <${inner instanceof z.ZodNumber ? 'number' : 'json'}>`, schema.description).argParser(
-    parseJson,
-  );
+    return [new Option(`--${name}`, schema.description ?? `or --no-${name}`), new Option(`--no-${name}`).hideHelp()];
+  if (isText(inner)) return [taking(inner instanceof z.ZodEnum ? inner.options.join('|') : 'text')];
+  if (isTextList(inner)) return [taking('text...')];
+  return [taking(inner instanceof z.ZodNumber ? 'number' : 'json').argParser(parseJson)];
+}
+
+function savePicture(path: string, base64: string): string {
+  try {
+    writeFileSync(path, base64, 'base64');
+    return `Saved the picture as ${path}.`;
+  } catch (error) {
+    throw new Failure('not_saved', `The picture was not saved (${messageOf(error)}). Give --out another path.`);
+  }
 }
 
 function drawProgress({ progress, total }: Progress): void {
@@ -67,15 +76,27 @@ export async function callTool(name: CommandName, input: object, options: VerbOp
 }
 
 async function runTool(name: CommandName, input: object, options: VerbOptions): Promise<void> {
-  const outcome = await callTool(name, input, options);
+  const outcome = await callTool(name, input, options).catch((error: unknown): Outcome => {
+    if (!options.json) throw error;
+    return { status: 'failed', ...toFailureData(error) };
+  });
   const { content, isError } = toToolResult(outcome);
   const lines = content.flatMap((part) => {
     if (part.type !== 'image') return part.type === 'text' ? [part.text] : [];
-    if (options.out) writeFileSync(options.out, part.data, 'base64');
-    return [options.out ? `Saved the picture as ${options.out}.` : 'Add --out FILE to save the picture.'];
+    return [options.out ? savePicture(options.out, part.data) : 'Add --out FILE to save the picture.'];
   });
   print(options, outcome, lines);
   if (isError) process.exitCode = 1;
+}
+
+/** Arguments fill, in order, the parameters that no flag has given. Those left over make up the list. */
+function withArguments(flagged: object, args: string[], inOrder: string[], list?: string): object {
+  const open = inOrder.filter((key) => !(key in flagged));
+  const rest = args.slice(open.length);
+  const filled = { ...flagged, ...Object.fromEntries(open.slice(0, args.length).map((key, at) => [key, args[at]])) };
+  if (rest.length === 0) return filled;
+  if (list && !(list in flagged)) return { ...filled, [list]: rest };
+  throw new Failure('invalid_arguments', `"${rest[0]}" is one argument too many. A flag has already given it.`);
 }
 
 /** One verb for each tool. Its required text parameters may also be given in order, without their flags. */
@@ -84,8 +105,9 @@ export function addToolVerbs(program: Command): void {
     const { description, input } = commandNamed(name);
     const parameters = Object.entries(input.shape) as [string, z.ZodType][];
     const inOrder = parameters
-      .filter(([key, schema]) => schema instanceof z.ZodString || key === 'target')
+      .filter(([key, schema]) => schema instanceof z.ZodString || key === 'target' || key === 'text')
       .map(([key]) => key);
+    const list = parameters.find(([, schema]) => isTextList(schema))?.[0];
     const verb = program
       .command(verbOf(name))
       .alias(name)
@@ -93,7 +115,8 @@ export function addToolVerbs(program: Command): void {
       .description(description)
       .summary(description.split(/[.:] /, 1)[0] ?? '');
     for (const key of inOrder) verb.argument(`[${key}]`);
-    for (const [key, schema] of parameters) verb.addOption(optionFor(key, schema));
+    if (list) verb.argument(`[${list}...]`);
+    for (const option of parameters.flatMap(([key, schema]) => optionsFor(key, schema))) verb.addOption(option);
     verb
       .option(...AS_OPTION)
       .option('--no-wait', 'print a ticket instead of waiting for it')
@@ -101,8 +124,7 @@ export function addToolVerbs(program: Command): void {
       .option(...JSON_OPTION)
       .action(() => {
         const { as, wait, out, json, ...flagged } = verb.opts<VerbOptions>();
-        const positional = Object.fromEntries(verb.args.map((value, index) => [inOrder[index] ?? '', value]));
-        return runTool(name, { ...positional, ...flagged }, { as, wait, out, json });
+        return runTool(name, withArguments(flagged, verb.args, inOrder, list), { as, wait, out, json });
       });
   }
 }

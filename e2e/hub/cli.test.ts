@@ -104,11 +104,13 @@ test('every tool is a verb, and acts as an agent under policy', async () => {
   device.onCommand = (frame) => (inputs.push(frame.input), onCommand(frame));
   const tab = 'simulated/1';
   expect((await pillionJson(home, 'tabs')).output.tabs).toMatchObject([{ tab }]);
-  expect((await pillion(home, ['type', tab, 'e3', '007', '--submit', '--trusted', 'false'])).stdout).toContain('Saved');
+  expect((await pillion(home, ['type', '--submit', tab, 'e3', '007', '--no-trusted'])).stdout).toContain('Saved');
   await pillion(home, ['browser_fill_form', '--tab', tab, '--fields', '[{"target":"e4","value":true}]']);
+  await pillion(home, ['select-option', '--tab', tab, 'e5', 'red', 'blue']);
   expect(inputs).toEqual([
     { tab, target: 'e3', text: '007', submit: true, trusted: false },
     { tab, fields: [{ target: 'e4', value: true }] },
+    { tab, target: 'e5', values: ['red', 'blue'] },
   ]);
   await pillion(home, ['agent', 'scope', 'cli', '--read-only']);
   expect(await pillion(home, ['click', tab, 'e1'])).toMatchObject({
