@@ -1,4 +1,5 @@
 // Archives loaded pages of the Python manual while another agent keeps calling: node e2e/bench/archive.ts [TABS] [DEPTH...]
+import { execFileSync } from 'node:child_process';
 import { globSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
@@ -7,18 +8,27 @@ import { finished, tabsInBrowser } from '../archive/fixtures.ts';
 import startDisplay from '../harness/display.ts';
 import { startRide, until } from '../harness/ride.ts';
 import { PYTHON_MANUAL } from '../harness/site.ts';
-import { median, quantile, residentMb, round, timed } from './measure.ts';
+import { cpuMs, median, quantile, residentMb, round, timed } from './measure.ts';
 
 const [tabCount = 100, ...depths] = process.argv.slice(2).map(Number);
 const stopDisplay = await startDisplay();
 const ride = await startRide();
+
+/** Processor time says more than the clock does on a busy machine. */
+function cpuSeconds() {
+  const browser = execFileSync('pgrep', ['-g', String(ride.browser.pid)], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
+  return [cpuMs(process.pid), browser.reduce((sum, pid) => sum + cpuMs(Number(pid)), 0)].map((ms) => ms / 1000);
+}
+
 try {
   const manual = globSync('library/*.html', { cwd: PYTHON_MANUAL }).sort();
   const tabs = [];
   // Spread evenly over the library reference, so that its longest pages take their share.
   for (let index = 0; index < tabCount; index++) {
     const page = manual[Math.floor((index * manual.length) / tabCount)];
-    tabs.push(await ride.openAsPerson(ride.site.url(`/python/${page}?${index}`, 'docs.test'), true));
+    tabs.push(await ride.openAsPerson(ride.site.url(`/python/${page}`, `docs${index % 10}.test`), true));
   }
   const other = await ride.addAgent('other');
   const tab = await ride.openAsPerson(ride.site.page('<p>Another agent works here</p>'));
@@ -38,6 +48,7 @@ try {
         memory.push(residentMb(process.pid));
       }
     };
+    const cpuBefore = cpuSeconds();
     stalls.enable();
     const [took] = await Promise.all([
       timed(async () => (summary = await finished(ride.agent, 'archive_create', { depth, tabs }))),
@@ -48,6 +59,7 @@ try {
     console.log({
       depth,
       seconds: round(took / 1000),
+      cpuSecondsOfHubAndBrowser: cpuSeconds().map((seconds, index) => round(seconds - cpuBefore[index]!)),
       longestStallMs: round(stalls.max / 1e6),
       otherAgentMs: { median: round(median(calls)), p95: round(quantile(calls, 0.95)) },
       // The hub shares this process with the test server and the agents.
