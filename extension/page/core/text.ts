@@ -12,11 +12,17 @@ export function isSecretEditor(element: Element): boolean {
 /** The text that a person can see in an element, with a line for each block. Fields' values are no part of it. */
 export function visibleLines(root: Element, max: number, within?: Range): string {
   let text = '';
+  // Looking at the end of a string that is being built copies all of it, which is quadratic on a long page.
+  let last = '';
+  const add = (piece: string): void => {
+    text += piece;
+    last = piece.at(-1) ?? last;
+  };
   const gather = (element: Element, look: Look): void => {
-    if (isSecretEditor(element)) return void (text += element.textContent ? MASK : '');
+    if (isSecretEditor(element)) return add(element.textContent ? MASK : '');
     const breaks = !look.paint.inline || element.localName === 'br';
     const edge = look.paint.display === 'table-cell' ? ' ' : '\n';
-    if (breaks && !text.endsWith('\n')) text += edge;
+    if (breaks && last !== '\n') add(edge);
     for (const child of drawnChildren(element, look.tag, look.shadow)) {
       if (text.length > 2 * max + 100) break;
 
@@ -30,12 +36,11 @@ export function visibleLines(root: Element, max: number, within?: Range): string
           child === within?.startContainer ? within.startOffset : 0,
           child === within?.endContainer ? within.endOffset : undefined,
         );
-        if (look.paint.keepsLines) text += data;
-        else
-          text += /(?:^|\s)$/.test(text.slice(-1)) ? data.replace(/\s+/g, ' ').trimStart() : data.replace(/\s+/g, ' ');
+        if (look.paint.keepsLines) add(data);
+        else add(last.trim() ? data.replace(/\s+/g, ' ') : data.replace(/\s+/g, ' ').trimStart());
       }
     }
-    if (breaks && !text.endsWith('\n')) text += edge;
+    if (breaks && last !== '\n') add(edge);
   };
   inOnePass(() => {
     const look = lookOf(root);
