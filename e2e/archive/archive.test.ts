@@ -313,3 +313,53 @@ test('the command line archives with a progress bar, and searches', async () => 
   expect(stdout).toMatch(/\[#+\] 1 of 1[^]*1 tabs listed, 1 captured/);
   expect((await pillion(ride.home, ['archive-search', 'citric acid'])).stdout).toContain('"Kettle"');
 });
+
+test('a tab with unsaved input is saved, and closes only once the person agrees', async () => {
+  const url = ride.site.page('<title>Draft</title><textarea autofocus></textarea>');
+  const tab = await ride.openAsPerson(url);
+  const person = await ride.browser.page(url);
+  await person.evaluate(`document.querySelector('textarea').focus()`);
+  await person.send('Input.dispatchKeyEvent', { type: 'keyDown', key: 'a', text: 'a' });
+  await person.send('Input.insertText', { text: ' letter that I have not sent' });
+  person.close();
+  expect(await create({ depth: 2, close: true, tabs: [tab] })).toContain('1 left open with unsaved input');
+  expect(await isOpen(url)).toBe(true);
+  expect((await ride.approve()).category).toBe('unsaved');
+  await expect.poll(() => isOpen(url)).toBe(false);
+});
+
+test('plain text, a picture and an error page each end as they should, and many reopen asleep', async () => {
+  const urls = [
+    serve(ride, '/notes.txt', 'text/plain', 'Buy lentils'),
+    serve(ride, '/photo.png', 'image/png', pngOf(9, 9, 9)),
+    'http://nowhere.test:1/',
+    ...Array.from({ length: 9 }, (_, index) => ride.site.page(`<title>Filler ${index}</title>`)),
+  ];
+  const tabs = [];
+  for (const url of urls) tabs.push(await open(url));
+  const deep = await saved(await create({ only: ['text', 'html', 'mhtml'], tabs: tabs.slice(0, 3) }));
+  expect(deep.pages.map(({ status, reason }) => `${status} ${reason}`)).toEqual([
+    'ok undefined',
+    'ok undefined',
+    expect.stringMatching(/^failed .*did not load/),
+  ]);
+  expect(deep.file(urls[0]!, 'whole.md')).toContain('Buy lentils');
+
+  const { pages } = await saved(await create({ tabs, close: true }));
+  const kept = pages.filter(({ url }) => url !== urls[2]);
+  expect(await finished(ride.agent, 'archive_reopen', { pages: kept.map(({ id }) => id) })).toContain('11 reopened');
+  const reopened = (await tabsInBrowser(ride)).filter(({ url }) => urls.includes(url));
+  expect(reopened.map(({ url }) => url)).toEqual(kept.map(({ url }) => url));
+  expect(reopened.some(({ discarded }) => discarded)).toBe(true);
+});
+
+test('Stop ends an archive', async () => {
+  const slow = await slowSleeper('/slow-stop');
+  const answer = ride.agent.call('archive_create', { depth: 1, wake: true, tabs: [slow.tab] });
+  await slow.asked;
+  await ride.call('stop', {});
+  expect((await answer).text).toMatch(/^stopped/);
+  slow.release();
+  await expect.poll(async () => (await ride.call('archives_list', {}))[0]!.state).toBe('stopped');
+  await ride.call('resume', {});
+});

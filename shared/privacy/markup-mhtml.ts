@@ -33,22 +33,21 @@ function redactHeader(headers: Map<string, string>, name: string): void {
 }
 
 /** Scrubs each document of an MHTML file, and leaves out whatever comes from a refused site or sits inside one. */
-export function scrubMhtml(text: string, rules: MarkupRules): { pieces: string[]; url: string; origins: string[] } {
+export function scrubMhtml(text: string, rules: MarkupRules): { pieces: string[]; origins: string[] } {
   const mhtml = parseMhtml(text);
   const isAllowed = (part: Part): boolean =>
     INHERITS_SITE.test(locationOf(part)) || rules.allows(locationOf(part).replace(/^blob:/, ''));
   const [page] = mhtml.parts;
   if (!page || !isAllowed(page)) throw new Failure('site_refused', 'The tab went to a page that agents may not use.');
-  const url = locationOf(page);
   let parts = mhtml.parts.filter(isAllowed);
   if (parts.length < mhtml.parts.length) parts = [...reachable(page, parts)];
 
   const documents = parts.filter((part) => DOCUMENT.test(typeOf(part)));
   const sites = documents.map(locationOf).filter(hostOf);
-  for (const { headers } of documents) redactHeader(headers, 'content-location');
+  for (const { headers } of [page, ...documents]) redactHeader(headers, 'content-location');
   redactHeader(mhtml.headers, 'snapshot-content-location');
   // An untitled page has its address there.
   mhtml.headers.delete('subject');
   parts = parts.map((part) => (documents.includes(part) ? withText(part, scrubHtml(textOf(part), rules)) : part));
-  return { pieces: writeMhtml({ ...mhtml, parts }), url, origins: sites.map((site) => new URL(site).origin) };
+  return { pieces: writeMhtml({ ...mhtml, parts }), origins: sites.map((site) => new URL(site).origin) };
 }

@@ -9,9 +9,15 @@ import type { Services } from '../services.ts';
 import type { Archives } from './archives.ts';
 import type { NewPage } from './store/index-db.ts';
 
-/** The connection or the hub went away mid-way, which says nothing about the tab. */
-const INTERRUPTED = new Set(['hub_offline', 'transfer_lost', 'cancelled', 'key_reused', 'page_changed']);
-const ATTEMPTS = 4;
+/** How often a failure is worth trying. Most say only that the connection or the hub went away mid-way. */
+const ATTEMPTS: Record<string, number> = {
+  hub_offline: 8,
+  transfer_lost: 8,
+  cancelled: 4,
+  key_reused: 4,
+  page_changed: 3,
+  page_unresponsive: 2,
+};
 /** A tab that has moved out of reach must look like one that has closed. */
 const GONE = new Set(['no_such_tab', 'site_refused', 'person_needed', 'not_allowed', 'out_of_scope']);
 /** No other tab would fare better. */
@@ -41,7 +47,7 @@ async function receive(
       return { files, problems };
     } catch (error) {
       job.signal.throwIfAborted();
-      if (attempt === ATTEMPTS || !INTERRUPTED.has(toFailureData(error).code)) throw error;
+      if (attempt >= (ATTEMPTS[toFailureData(error).code] ?? 1)) throw error;
     }
   }
 }

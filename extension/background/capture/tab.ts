@@ -10,7 +10,7 @@ import { saveScreenshot } from '../data/long-screenshot.ts';
 import { withDebugger } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { hasCode } from '../pages/call.ts';
-import { allFrames, pageOf, type Frame } from '../pages/frames.ts';
+import { allFrames, pageOf, seenFrames, type Frame } from '../pages/frames.ts';
 import { pageChanged } from '../pages/link.ts';
 import { Undecided } from '../permit.ts';
 import { readPage } from '../see/view.ts';
@@ -18,6 +18,8 @@ import { callCapture } from './call.ts';
 
 const MAX_FRAMES = 50;
 const MHTML_ATTEMPTS = 6;
+/** No other kind would fare better, and the hub may try the whole tab again. */
+const ENDS_THE_CAPTURE = ['hub_offline', 'transfer_lost', 'cancelled', 'disk_full', 'page_unresponsive'];
 const PER_KIND_MS = 20_000;
 
 /** One tab on its way into files. */
@@ -33,21 +35,22 @@ async function keep(taking: Taking, name: string, type: string, parts: string[])
   taking.files.push((await taking.job.saveFile(name, type, new Blob(parts))).id);
 }
 
-/** A frame that leaves meanwhile, as advertisements do, is no part of the page any more. */
-async function inFrames<Result>({ frames }: Taking, read: (frame: Frame) => Promise<Result>): Promise<Result[]> {
+/** A frame that leaves or hangs meanwhile, as advertisements do, is no part of the page any more. */
+async function inFrames<Result>(frames: Frame[], read: (frame: Frame) => Promise<Result>): Promise<Result[]> {
   const reads = frames.map((frame) =>
     read(frame).then(
       (result) => [result],
-      (error: unknown) => (frame.parent && hasCode(error, 'page_changed') ? [] : Promise.reject(error as Error)),
+      (error: unknown) =>
+        frame.parent && hasCode(error, 'page_changed', 'page_unresponsive') ? [] : Promise.reject(error as Error),
     ),
   );
   return (await Promise.all(reads)).flat(1);
 }
 
 async function takeText(taking: Taking): Promise<void> {
-  const { job, capture } = taking;
+  const { job, top, capture } = taking;
   const max = LIMITS.savedCharacters;
-  const texts = await inFrames(taking, (frame) => callCapture(job, frame, 'wholeText', { max }));
+  const texts = await inFrames(await seenFrames(job, top), (frame) => callCapture(job, frame, 'wholeText', { max }));
   const text = texts.filter(Boolean).join('\n\n');
   const markdown = await readPage(job, { form: 'markdown', budget: BUDGETS.whole }, {});
   Object.assign(capture, { text: text.slice(0, max), markdown: markdown.text });
@@ -60,7 +63,7 @@ function rulesOf({ job }: Taking, frames: { secrets: string[] }[]): MarkupRules 
 }
 
 async function takeHtml(taking: Taking): Promise<void> {
-  const frames = await inFrames(taking, (frame) => callCapture(taking.job, frame, 'serialize', { html: true }));
+  const frames = await inFrames(taking.frames, (frame) => callCapture(taking.job, frame, 'serialize', { html: true }));
   const rules = rulesOf(taking, frames);
   taking.capture.state = {
     scroll: frames[0]?.scroll ?? { x: 0, y: 0 },
@@ -86,7 +89,7 @@ async function takeMhtml(taking: Taking): Promise<void> {
   const { job, capture } = taking;
   const text = await readMhtml(job.tab.id);
   // Asked afterwards, which also proves that the tab still shows the same document.
-  const frames = await inFrames(taking, (frame) => callCapture(job, frame, 'serialize', { html: false }));
+  const frames = await inFrames(taking.frames, (frame) => callCapture(job, frame, 'serialize', { html: false }));
   const { pieces, origins } = scrubMhtml(text, rulesOf(taking, frames));
   capture.origins.push(...origins);
   await keep(taking, 'page.mhtml', 'multipart/related', pieces);
@@ -144,8 +147,7 @@ export async function captureTab(job: Job, kinds: CaptureKind[]): Promise<Output
       await take(taking);
     } catch (error) {
       job.signal.throwIfAborted();
-      if (error instanceof Undecided || hasCode(error, 'hub_offline', 'transfer_lost', 'cancelled', 'disk_full'))
-        throw error;
+      if (error instanceof Undecided || hasCode(error, ...ENDS_THE_CAPTURE)) throw error;
       problems.push(`${kind}: ${messageOf(error).replace(/(?<=\.) Use .*/s, '')}`);
     }
   }

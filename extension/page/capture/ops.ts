@@ -11,10 +11,7 @@ export const captureOps: PageHandlers<CaptureOps> = {
   ...fetchOps,
   ...scrollerOps,
   identify: () => ({ ...identity(), isPdf: isPdf() }),
-  wholeText({ max }) {
-    const isHiddenFrame = window !== top && (innerWidth <= 2 || innerHeight <= 2);
-    return isHiddenFrame ? '' : visibleLines(document.documentElement, max);
-  },
+  wholeText: ({ max }) => visibleLines(document.documentElement, max),
   serialize: ({ html }) => inOnePass(() => serialize(html)),
   storageEntries({ kind }) {
     const storage = kind === 'local' ? localStorage : sessionStorage;

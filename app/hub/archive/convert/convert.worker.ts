@@ -11,10 +11,14 @@ const TEXTUAL = /^text\/|[/+](?:json|xml|javascript|yaml|x-ndjson)$/;
 const OWNER_ONLY = { mode: 0o600 };
 
 async function pdfText(bytes: Buffer): Promise<string> {
-  const { extractText } = await import('unpdf');
-  const { text: pages } = await extractText(new Uint8Array(bytes)).catch((error: unknown) => {
-    throw new Failure('bad_pdf', `The PDF's text cannot be read: ${messageOf(error).replace(/\.$/, '')}.`);
-  });
+  const { extractText, getDocumentProxy } = await import('unpdf');
+  // Its warnings would go to the hub's output.
+  const opening = getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const { text: pages } = await opening
+    .then((pdf) => extractText(pdf).finally(() => pdf.loadingTask.destroy()))
+    .catch((error: unknown) => {
+      throw new Failure('bad_pdf', `The PDF's text cannot be read: ${messageOf(error).replace(/\.$/, '')}.`);
+    });
   if (!pages.some((page) => page.trim())) throw new Failure('bad_pdf', 'The PDF has no text; it may be a scan.');
   return pages.map((page, index) => `[page ${index + 1}]\n${page}`).join('\n\n');
 }

@@ -23,3 +23,8 @@ test('a page with no main part loses its furniture', () => {
 test('a page without its optional tags is read too', () => {
   expect(convert('<!doctype html><title>T</title><main><pre>a ``` b</pre></main>')).toBe('````\na ``` b\n````');
 });
+
+test('a shadow root is read, and an unused template is not', () => {
+  const html = '<main><x-card><template shadowmode="open">Shown</template></x-card><template>Unused</template></main>';
+  expect(convert(html)).toBe('Shown');
+});

@@ -16,7 +16,8 @@ export interface Markup {
   remove(): void;
 }
 
-const UNREAD = 'head, script, style, noscript, svg, select, textarea, [hidden]';
+const UNREAD =
+  'head, title, script, style, noscript, svg, select, textarea, [hidden], [data-template]:not([shadowmode], [shadowrootmode])';
 const HIDING_STYLE = /display:\s*none|visibility:\s*hidden/;
 const MAX_SPAN = 50;
 
@@ -32,7 +33,7 @@ function parse(html: string): Markup {
 export function readableBody(html: string, url: string): Markup {
   const whole = /<body|<frameset/i.test(html) ? html : `<html><body>${html}</body></html>`;
   // Chromium writes a shadow root as a template.
-  const document = parse(whole.replace(/<(\/?)template\b/gi, '<$1div'));
+  const document = parse(whole.replace(/<template\b/gi, '<div data-template').replace(/<\/template>/gi, '</div>'));
   const styledAway = all(document, '[style]').filter((each) => HIDING_STYLE.test(each.getAttribute('style') ?? ''));
   for (const element of [...all(document, UNREAD), ...styledAway]) element.remove();
   for (const name of ['href', 'src']) {
