@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { expectAccessible } from '../harness/look.ts';
 import { startRide, until, type Ride } from '../harness/ride.ts';
-import { openPanel, type Panel } from './panel.ts';
+import { openPanel, poll, type Panel } from './panel.ts';
 
 let ride: Ride;
 let panel: Panel;
-const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
 const rows = (list: string) =>
   panel.page
     .getByRole('tree', { name: list })

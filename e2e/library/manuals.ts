@@ -30,16 +30,6 @@ export const TUNING: Manual[] = [
     depth: 2,
   },
   {
-    name: 'python-django-doc',
-    folder: doc('python-django-doc/html'),
-    address: 'https://docs.djangoproject.com/en/3.2/',
-    depth: 2,
-  },
-];
-
-/** These are only ever scored. */
-export const HELD_OUT: Manual[] = [
-  {
     name: 'debian-handbook',
     folder: doc('debian-handbook/html/en-US'),
     address: 'https://debian-handbook.info/browse/stable/',
@@ -52,6 +42,29 @@ export const HELD_OUT: Manual[] = [
     folder: doc('maxima-doc/html'),
     address: 'https://maxima.sourceforge.io/docs/manual/',
     depth: 1,
+  },
+];
+
+/** These are only ever scored. */
+export const HELD_OUT: Manual[] = [
+  {
+    name: 'installation-guide-amd64',
+    folder: doc('installation-guide-amd64/en'),
+    address: 'https://www.debian.org/releases/bookworm/amd64/',
+    depth: 1,
+  },
+  { name: 'libfftw3-doc', folder: doc('libfftw3-dev/html'), address: 'https://www.fftw.org/fftw3_doc/', depth: 1 },
+  {
+    name: 'libgtk-3-doc',
+    folder: doc('libgtk-3-doc/gtk3'),
+    address: 'https://developer.gnome.org/gtk3/stable/',
+    depth: 2,
+  },
+  {
+    name: 'python-sqlalchemy-doc',
+    folder: doc('python-sqlalchemy-doc/html'),
+    address: 'https://docs.sqlalchemy.org/en/14/',
+    depth: 2,
   },
 ];
 

@@ -1,24 +1,11 @@
 import { chromium } from 'playwright';
-import type { Backup, BackupNode } from '../../shared/library/backup.ts';
+import { expect } from 'vitest';
 import type { Browser } from '../harness/browser.ts';
 import type { Site } from '../harness/site.ts';
 import { until } from '../harness/util.ts';
+import { backupFrom, type Outline } from './outline.ts';
 
-/** Folders as objects, and bookmarks as title and address. */
-export interface Outline {
-  [title: string]: string | Outline;
-}
-
-export function backupFrom(outline: Outline, source: 'manual' | 'llm' = 'llm'): Backup {
-  const placements: Backup['placements'] = {};
-  const childrenOf = (folder: Outline): BackupNode[] =>
-    Object.entries(folder).map(([title, value]) => {
-      if (typeof value !== 'string') return { title, children: childrenOf(value) };
-      placements[value] = { source };
-      return { title, url: value };
-    });
-  return { tree: { title: '', children: childrenOf(outline) }, placements, removals: {} };
-}
+export const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
 
 export type Panel = Awaited<ReturnType<typeof openPanel>>;
 
@@ -29,6 +16,7 @@ export async function openPanel(browser: Browser, site: Site) {
   const context = driver.contexts()[0]!;
   const page = await context.newPage();
   const errors: string[] = [];
+  const titles = new Map<string, string>();
   page.on('pageerror', (error) => errors.push(error.message));
   page.setDefaultTimeout(30_000);
   await page.setViewportSize({ width: 380, height: 760 });
@@ -81,7 +69,11 @@ export async function openPanel(browser: Browser, site: Site) {
     async openTabs(pages: Record<string, string>) {
       const urls = Object.entries(pages).map(([where, title]) => {
         const [, host, path] = /^([^/]+)(.*)$/.exec(where)!;
-        site.route(path!.replace(/[?#].*/, ''), () => `<!doctype html><title>${title.replaceAll('<', '&lt;')}</title>`);
+        titles.set(where.replace(/#.*/, ''), title.replaceAll('<', '&lt;'));
+        site.route(path!.replace(/[?#].*/, ''), (asked) => {
+          const query = asked.query.size > 0 ? `?${asked.query.toString()}` : '';
+          return `<!doctype html><title>${titles.get(asked.host + asked.path + query)}</title>`;
+        });
         return site.url(path!, host);
       });
       for (const url of urls) {

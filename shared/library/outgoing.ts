@@ -7,7 +7,7 @@ import { INSTRUCTIONS, MODEL_TOOLS, type ModelTool } from './prompts.ts';
 import type { Proposal } from './proposal.ts';
 import type { ChatRequest, ModelIdentity } from './requests.ts';
 import type { OpenPage } from './tabs.ts';
-import { urlKey, type Library, type Page } from './tree.ts';
+import { bookmarksIn, urlKey, type Library, type Page } from './tree.ts';
 
 /** One finished exchange. It is kept with real addresses, and redacted afresh each time that it is sent. */
 export interface Turn {
@@ -115,7 +115,8 @@ export function compose({ kind, message, scope, asked }: Draft, situation: Situa
   const { pages, library, rules, turns, news, model } = situation;
   const privacy = { keptBack: keptBackBy(rules), redact: rules.redact };
   const disclosure = disclose(pages, library, scope, privacy);
-  const redact = proseRedactor(disclosure, privacy);
+  const proposedEarlier = turns.flatMap(({ proposed }) => proposed?.proposal.folders ?? []).flatMap(({ tabs }) => tabs);
+  const redact = proseRedactor(disclosure, privacy, [...pages, ...bookmarksIn(library.tree), ...proposedEarlier]);
   const isChat = kind === 'chat';
   const tag = isChat ? 'CURRENT STATE' : 'LIBRARY';
   // With no angle bracket of its own, a title cannot close the tag.

@@ -85,8 +85,9 @@ async function putBack(shelf: Shelf, change: Change): Promise<(id: string) => Li
   async function recreate(spot: Spot, folder: Folder, index: number): Promise<void> {
     // It may be back already: filed again by the person, or by an undo that was cut short.
     const candidates = spot.url === undefined ? folder.children : shelf.copiesOf(spot.url);
-    const standIn = candidates.find((node) => !taken.has(node.id) && likenessOf(node) === likenessOf(spot));
-    const node = standIn ?? (await shelf.add(folder, spot, index));
+    const standIns = candidates.filter((node) => !taken.has(node.id) && likenessOf(node) === likenessOf(spot));
+    const node =
+      standIns.find((each) => shelf.parentOf(each) === folder) ?? standIns[0] ?? (await shelf.add(folder, spot, index));
     taken.add(node.id);
     successors.set(spot.id, node);
   }

@@ -139,11 +139,15 @@ export function originsOf({ items, folders }: Pick<Disclosure, 'items' | 'folder
 
 /**
  * For messages, answers and history. An address that is being sent gets its alias. A page that is kept back goes, by
- * address and by title, even if an earlier turn had sent it.
+ * address and by title, even if an earlier turn had sent it. `others` are pages beyond the disclosure's scope.
  */
-export function proseRedactor({ items, keptBack }: Disclosure, privacy: Privacy): (text: string) => string {
+export function proseRedactor(disclosure: Disclosure, privacy: Privacy, others: Page[] = []): (text: string) => string {
+  const isKeptBack = ({ url }: Page): boolean => privacy.keptBack(urlKey(url)) !== undefined;
+  const items = disclosure.items.filter((item) => !isKeptBack(item));
+  const keptBack = [...disclosure.keptBack, ...disclosure.items, ...others].filter(isKeptBack);
   const known = new Map([
     ...keptBack.map(({ url }) => [redactAddress(url, privacy.redact), KEPT_BACK] as const),
+    ...keptBack.map(({ url }) => [`real ${urlKey(url)}`, KEPT_BACK] as const),
     ...items.map(({ sentUrl }) => [sentUrl, sentUrl] as const),
     ...items.map(({ url, sentUrl }) => [`real ${urlKey(url)}`, sentUrl] as const),
   ]);

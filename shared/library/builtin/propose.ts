@@ -4,12 +4,12 @@ import { foldersIn, pathKey, type Library, type Page } from '../tree.ts';
 import { clustersOf } from './clusters.ts';
 import { namesFor, stemsOf } from './names.ts';
 import { describePages, wordsOf, type Described } from './terms.ts';
-import { comparer, featuresOf, normalised, sumOf, weighted, type Vector } from './vectors.ts';
+import { comparer, dropBoilerplate, featuresOf, usesOf, normalised, sumOf, weighted, type Vector } from './vectors.ts';
 
 /** Clustering takes memory by the square. Tabs past this many wait for the next round. */
 export const MAX_SORTED_AT_ONCE = 3000;
 /** How alike, on average, the pages of a folder are, and those of a subfolder. */
-const ALIKE = 0.15;
+const ALIKE = 0.16;
 const ALIKE_WITHIN = 0.2;
 /** Two pages are weak evidence of a subject, so a pair must be much more alike. */
 const ALIKE_PAIR = 0.3;
@@ -39,6 +39,17 @@ function groupsOf(tabs: Tab[], threshold: number): Tab[][] {
   });
 }
 
+/** A site about one thing, most of whose pages share nothing else, is a group after all. */
+function withSiteGroups(groups: Tab[][]): Tab[][] {
+  const sizes = usesOf(groups.flat().map(({ site }) => new Set([site])));
+  const isLoose = ([tab, other]: Tab[]): boolean => !other && !tab?.isGeneral;
+  const bySite = Map.groupBy(groups.filter(isLoose).flat(), ({ site }) => site);
+  const regrouped = [...bySite].flatMap(([site, loose]) =>
+    loose.length >= 3 && loose.length > (sizes.get(site) ?? 0) * 0.6 ? [loose] : loose.map((tab) => [tab]),
+  );
+  return [...groups.filter((group) => !isLoose(group)), ...regrouped];
+}
+
 /** Finds the existing folder, if any, that is about the same thing as a group: by its name, note and latest pages. */
 function folderFinder({ tree, notes }: Library, tabs: Tab[]): (group: Tab[]) => string[] | undefined {
   const folders = foldersIn(tree).map(({ node: { id, title, children = [] }, path }) => ({
@@ -66,9 +77,7 @@ function folderFinder({ tree, notes }: Library, tabs: Tab[]): (group: Tab[]) => 
   };
 }
 
-function usesIn(tabs: Tab[]): Map<string, number> {
-  return sumOf(tabs.map((tab) => new Map([...stemsOf(tab)].map((stem) => [stem, 1]))));
-}
+const usesIn = (tabs: Tab[]): Map<string, number> => usesOf(tabs.map(stemsOf));
 
 /** Turns groups into folders under `parent`. A group that no shared word or site can name is left out. */
 function named(groups: Tab[][], parent: string[], uses: Map<string, number>, taken: Set<string>): Folder[] {
@@ -104,6 +113,7 @@ export function proposeFolders(pages: OpenPage[], library: Library, isKeptBack: 
     return { ...described, page, features: featuresOf(described, links) };
   });
   const findFolder = folderFinder(library, tabs);
+  dropBoilerplate(tabs.filter(({ isGeneral }) => !isGeneral));
   const reused = new Map<string, Folder>();
   const fileIn = (path: string[], group: Tab[], note = ''): void => {
     const folder = reused.get(pathKey(path)) ?? { path, note, tabs: [] };
@@ -119,7 +129,7 @@ export function proposeFolders(pages: OpenPage[], library: Library, isKeptBack: 
   }
   const taken = new Set([...reused.keys(), ...existing.map(pathKey)]);
   const fresh = [...Map.groupBy(byTitle.get('') ?? [], ({ page }) => isKeptBack(page.key)).values()].flatMap((part) => {
-    const homeless = groupsOf(part, ALIKE).filter((group) => {
+    const homeless = withSiteGroups(groupsOf(part, ALIKE)).filter((group) => {
       const path = findFolder(group);
       if (path) fileIn(path, group);
       return !path && group.length > 1;

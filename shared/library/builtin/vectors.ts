@@ -3,9 +3,10 @@ import type { Described } from './terms.ts';
 /** Feature to weight. */
 export type Vector = Map<string, number>;
 
-const WEIGHTS = { title: 1, address: 1.2, place: 0.6, site: 0.6, chapter: 2.5, link: 1.5 };
+const WEIGHTS = { title: 1, address: 1.2, place: 0.6, site: 0.8, chapter: 2.5, link: 1.5 };
 /** A feature that no other page has still says that this page is about something else, but only weakly. */
 const UNSHARED = 0.4;
+const MIN_PAGES_FOR_BOILERPLATE = 8;
 
 /** `links` name what ties a tab to others, such as its opener. */
 export function featuresOf(
@@ -19,6 +20,28 @@ export function featuresOf(
   for (const link of links) features.set(`link ${link}`, WEIGHTS.link);
   if (chapter) features.set(`chapter ${site} ${chapter}`, WEIGHTS.chapter);
   return features;
+}
+
+/**
+ * Drops what only repeats the site: a suffix on all of its titles, a prefix on all of its addresses. Left in, these
+ * add up until every site is one folder. A word that other sites use too is a subject, and stays.
+ */
+export function dropBoilerplate(pages: { site: string; features: Vector }[]): void {
+  const everywhere = usesOf(pages.map(({ features }) => features));
+  for (const own of Map.groupBy(pages, (page) => page.site).values()) {
+    if (own.length < MIN_PAGES_FOR_BOILERPLATE) continue;
+    for (const [feature, uses] of usesOf(own.map(({ features }) => features))) {
+      const isBoilerplate = uses >= own.length * 0.85 && uses >= (everywhere.get(feature) ?? 0) * 0.85;
+      if (isBoilerplate && !/^(?:site|link|chapter) /.test(feature))
+        for (const { features } of own) features.delete(feature);
+    }
+  }
+}
+
+export function usesOf(sets: { keys(): Iterable<string> }[]): Map<string, number> {
+  const uses = new Map<string, number>();
+  for (const set of sets) for (const key of set.keys()) uses.set(key, (uses.get(key) ?? 0) + 1);
+  return uses;
 }
 
 export function normalised(vector: Vector): Vector {
@@ -36,8 +59,7 @@ export function sumOf(vectors: Vector[]): Vector {
 
 /** Weights each feature by its rarity, and gives each vector length one. */
 export function weighted(vectors: Vector[]): Vector[] {
-  const uses = new Map<string, number>();
-  for (const vector of vectors) for (const feature of vector.keys()) uses.set(feature, (uses.get(feature) ?? 0) + 1);
+  const uses = usesOf(vectors);
   return vectors.map((vector) => {
     const result: Vector = new Map();
     for (const [feature, weight] of vector) {
