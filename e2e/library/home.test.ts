@@ -40,6 +40,19 @@ test('the root is made under Other Bookmarks, and found again when its id is los
   expect((await panel.run(`chrome.bookmarks.get('${root.parentId}')`))[0].folderType).toBe('other');
   await panel.run(`chrome.storage.local.set({ 'library.root': '{"id":"1","dateAdded":5}' })`);
   await poll(async () => (await panel.stored('root')).id).toBe(root.id);
+
+  const synced = await panel.run(`chrome.bookmarks.create({ title: 'Pillion Library' })`);
+  await panel.run(`chrome.bookmarks.create({ parentId: '${synced.id}', title: 'Synced', url: 'https://a.example/' })`);
+  await panel.row('Library', 'Synced').waitFor();
+});
+
+test('the theme can be switched, and is remembered', async () => {
+  const background = () => panel.run('getComputedStyle(document.body).backgroundColor');
+  const before = await background();
+  await panel.button('Switch between light and dark').click();
+  await panel.page.reload();
+  await panel.button('Sort').waitFor();
+  expect(await background()).not.toBe(before);
 });
 
 test('it lists unsorted tabs and the library, and follows the browser', async () => {

@@ -111,7 +111,7 @@ test('both exports import again, with notes, and the backup with sources too', a
   const [before, outline] = [await shape(), await panel.outline()];
   await panel.page.getByText('Applied').waitFor();
   await panel.button('Options').click();
-  const [json, html] = [await exported('Backup'), await exported('HTML')];
+  const [json, html] = [await exported('Export JSON'), await exported('Export HTML')];
   expect(JSON.parse(json)).toMatchObject({ format: 'tab-librarian-backup', version: 1 });
 
   await panel.reset();
@@ -134,7 +134,8 @@ test('both exports import again, with notes, and the backup with sources too', a
   await importFile('cut.json', json.slice(0, -40));
   await panel.page.getByRole('alert').getByText('damaged or cut short').waitFor();
   expect(await shape()).toEqual(imported);
-  await expectAccessible(panel.page, 'panel-options-files');
+  await panel.button('Restore').last().scrollIntoViewIfNeeded();
+  await expectAccessible(panel.page, 'panel-options');
 });
 
 test('restoring takes two taps and its own snapshot, even with snapshots off', async () => {
@@ -142,7 +143,6 @@ test('restoring takes two taps and its own snapshot, even with snapshots off', a
   await panel.reset(outline);
   await panel.button('Options').click();
   await panel.page.getByText('Scheduled · 1 bookmark').waitFor();
-  await expectAccessible(panel.page, 'panel-options');
   await panel.page.getByRole('switch', { name: 'Take snapshots' }).press('Space');
   await poll(async () => (await panel.stored('settings')).backups).toBe(false);
   await panel.ask('library_edit', { kind: 'delete', id: (await panel.tree()).children[0].id });

@@ -52,9 +52,12 @@ test('Firefox’s descriptions, separators and queries, and Safari’s missing o
 
 test('a backup under the older name keeps its sources', () => {
   const tree = { id: '7', title: 'Tab Librarian', children: [{ id: '8', title: 'A', url: 'https://a.example/' }] };
-  const placements = { 'https://a.example': { bookmarkId: '8', folderId: '7', source: 'llm', placedAt: 3 }, broken: 1 };
+  const placements = {
+    'https://a.example': { bookmarkId: '8', folderId: '7', source: 'llm', placedAt: 1_700_000_000_000 },
+    broken: 1,
+  };
   const { backup } = read(JSON.stringify({ format: 'ai-smart-tab-manager-backup', version: 1, tree, placements }));
-  expect(backup.placements).toEqual({ 'https://a.example': { source: 'llm', placedAt: 3 } });
+  expect(backup.placements).toEqual({ 'https://a.example': { source: 'llm', placedAt: 1_700_000_000_000 } });
 });
 
 const json = (rest: object) => JSON.stringify({ format: 'tab-librarian-backup', version: 1, ...rest });

@@ -21,6 +21,12 @@ function refusal(cause: string): Failure {
   return new Failure('invalid_backup', `${cause} Nothing was imported.`);
 }
 
+/** Exporters write seconds, milliseconds or microseconds. */
+function dateFrom(written: unknown): number | undefined {
+  return [1000, 1, 0.001].map((scale) => Math.round(Number(written) * scale)).find((at) => at > 0 && at <= Date.now());
+}
+
+const date = z.unknown().transform(dateFrom).optional();
 const TOO_DEEP = `Its folders are nested more than ${MAX_DEPTH} deep.`;
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined);
@@ -30,11 +36,14 @@ const jsonNode = z
     url: z.string().nullish(),
     children: z.array(z.unknown()).nullish(),
     note: optional(z.string()),
-    dateAdded: optional(z.number()),
+    dateAdded: date,
   })
   .refine(({ url, children }) => typeof url === 'string' || children);
-const placement = z.object({ source: z.enum(['manual', 'llm']), placedAt: optional(z.number()) });
-const removal = z.object({ folderPath: z.string(), removedAt: z.number() });
+const source = z
+  .string()
+  .transform((text) => (/^\W*llm\W*$/i.test(text.normalize('NFKC')) ? ('llm' as const) : ('manual' as const)));
+const placement = z.object({ source, placedAt: date });
+const removal = z.object({ folderPath: z.string(), removedAt: z.coerce.number() });
 
 function nodeFrom(value: unknown, path: string[]): BackupNode {
   if (path.length > MAX_DEPTH) throw refusal(TOO_DEEP);
@@ -75,11 +84,6 @@ function fromJson(text: string): Backup {
   const tree = nodeFrom(file.tree, []);
   if (!tree.children) throw refusal('Its tree is a bookmark, and should be a folder.');
   return { tree, placements: recordsFrom(placement, file.placements), removals: recordsFrom(removal, file.removals) };
-}
-
-/** Exporters write seconds, milliseconds or microseconds. */
-function dateFrom(written: string | undefined): number | undefined {
-  return [1000, 1, 0.001].map((scale) => Math.round(Number(written) * scale)).find((at) => at > 0 && at <= Date.now());
 }
 
 /** The format is not well-formed HTML, and every exporter bends it. Only the order of its tags can be relied on. */

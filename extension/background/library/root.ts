@@ -3,21 +3,25 @@ import { lasting } from './storage.ts';
 
 const ADOPTABLE_TITLE = 'Tab Librarian';
 
-async function folderNamed(title: string): Promise<LibraryNode | undefined> {
-  return (await chrome.bookmarks.search({ title })).find(({ url, unmodifiable }) => !url && !unmodifiable);
+async function foldersNamed(title: string): Promise<LibraryNode[]> {
+  const found = (await chrome.bookmarks.search({ title })).filter(({ url, unmodifiable }) => !url && !unmodifiable);
+  return (await Promise.all(found.map(({ id }) => chrome.bookmarks.getSubTree(id)))).flat();
 }
 
-async function keepAsRoot({ id, dateAdded }: LibraryNode): Promise<LibraryNode> {
-  await lasting.write('root', { id, dateAdded });
-  return (await chrome.bookmarks.getSubTree(id))[0] as LibraryNode;
+async function keepAsRoot(folder: LibraryNode): Promise<LibraryNode> {
+  await lasting.write('root', { id: folder.id, dateAdded: folder.dateAdded });
+  return { children: [], ...folder };
 }
 
 async function findRoot(): Promise<LibraryNode | undefined> {
   const known = await lasting.read('root');
   const [tree] = known ? await chrome.bookmarks.getSubTree(known.id).catch(() => []) : [];
-  if (tree?.children && tree.dateAdded === known?.dateAdded) return tree;
-  const namesake = await folderNamed(ROOT_TITLE);
-  return namesake && keepAsRoot(namesake);
+  const root = tree?.children && tree.dateAdded === known?.dateAdded ? tree : undefined;
+  if (root?.children?.length) return root;
+  // An empty root gives way to a filled namesake, as when sync or an undo brings the real one back.
+  const namesakes = await foldersNamed(ROOT_TITLE);
+  const best = namesakes.find(({ children }) => children?.length) ?? root ?? namesakes[0];
+  return best && best !== root ? keepAsRoot(best) : best;
 }
 
 async function withRecords(tree: LibraryNode): Promise<Library> {
@@ -45,11 +49,9 @@ export function saveRecords({ placements, removals, notes }: Library): Promise<v
 
 /** A Tab Librarian folder that is neither the library nor inside or around it. */
 export async function adoptable(root: LibraryNode): Promise<LibraryNode | undefined> {
-  const found = await folderNamed(ADOPTABLE_TITLE);
   const holds = (outer: LibraryNode, id: string): boolean =>
     outer.id === id || (outer.children?.some((child) => holds(child, id)) ?? false);
-  const [folder] = found && !holds(root, found.id) ? await chrome.bookmarks.getSubTree(found.id) : [];
-  return folder && !holds(folder, root.id) ? folder : undefined;
+  return (await foldersNamed(ADOPTABLE_TITLE)).find((folder) => !holds(root, folder.id) && !holds(folder, root.id));
 }
 
 /** Makes that folder the library, and moves into it whatever has been filed so far. */

@@ -21,7 +21,7 @@ import {
 const OPTIONS = Object.entries(PROVIDERS).map(([value, { label }]) => ({ value: value as Provider, label }));
 const KEY_PLACES = {
   none: 'No key',
-  keyring: 'The key is in your system’s keyring',
+  keyring: 'The key is encrypted by your system’s keyring',
   file: 'The key is in a file that only you can read',
 };
 

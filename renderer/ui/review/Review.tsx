@@ -1,5 +1,5 @@
 import './review.css';
-import { Check, ChevronDown, ChevronRight, Pin } from 'lucide-react';
+import { Check, ChevronDown, ChevronRight, Folder, Pin, Trash2 } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
 import type { Review as Reviewed, ReviewAction } from '../../../shared/library/review.ts';
@@ -126,6 +126,7 @@ function LineBody({ line }: { line: Line }): ReactNode {
   const folder = line.kind === 'folder' ? line.folder : undefined;
   return (
     <>
+      {line.kind === 'folder' ? <Folder className="muted" /> : <Trash2 className="muted" />}
       <div className="grow two-lines" title={folder?.note && plain(folder.note)}>
         <div className="inline">
           <strong className="truncate">{plain(nameOf(line))}</strong>

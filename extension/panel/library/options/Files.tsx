@@ -52,10 +52,10 @@ export function Files({ library }: { library: Library }): ReactNode {
           </Button>
         </FileTrigger>
         <Button icon={Download} onPress={() => download(exportJson(backupOf(library)), 'json')}>
-          Backup
+          Export JSON
         </Button>
         <Button icon={Download} onPress={() => download(exportHtml(backupOf(library)), 'html')}>
-          HTML
+          Export HTML
         </Button>
       </div>
       {typeof result === 'object' && <Notice tone={result.tone}>{plain(result.text)}</Notice>}

@@ -26,7 +26,7 @@ const SWITCHES = {
   preview: ['Preview before sending', 'Show the exact text whenever something new would go to a model.'],
   redact: [
     'Redact addresses and titles',
-    'Drop queries, ids, email addresses and long numbers. Credentials always go.',
+    'Drop queries, ids, email addresses and long numbers. Credentials are always dropped.',
   ],
   keepPrivate: ['Keep private hosts back', 'Localhost, your network and your tailnet.'],
   backups: ['Take snapshots', 'Every three hours and before large changes. Kept for seven days.'],
