@@ -3,6 +3,7 @@ import type { TailnetPeer } from '../../shared/console/views.ts';
 import { Failure } from '../../shared/failure.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Caller } from '../hub/dispatch/caller.ts';
+import { Rate } from '../hub/rate.ts';
 import type { Services } from '../hub/services.ts';
 import { SESSION_HEADER } from './wire.ts';
 
@@ -15,26 +16,35 @@ export class HttpFailure extends Failure {
   }
 }
 
+const loggedRefusals = new Rate(10, 60_000);
+
 /** Identifies the agent by its token, and ties its call to this HTTP exchange. */
 export function admit(
-  { agents }: Services,
+  { agents, audit }: Services,
   request: IncomingMessage,
   response: ServerResponse,
   peer?: TailnetPeer,
 ): Caller {
   const token = /^Bearer +(\S+)\s*$/i.exec(request.headers.authorization ?? '')?.[1];
   const agent = token === undefined ? undefined : agents.authenticate(token);
+  const refuse = (status: number, code: string, message: string): HttpFailure => {
+    if (loggedRefusals.take())
+      audit.record({
+        kind: 'request',
+        outcome: code,
+        summary: 'Refused a connection',
+        agent: agent?.name,
+        detail: { peer },
+      });
+    return new HttpFailure(status, code, message);
+  };
   if (!agent) {
     response.setHeader('www-authenticate', 'Bearer realm="pillion"');
     const cause = token === undefined ? 'Send "Authorization: Bearer TOKEN".' : 'The hub does not know this token.';
-    throw new HttpFailure(401, 'bad_token', `${cause} Get one from the console, or with "pillion agent add NAME".`);
+    throw refuse(401, 'bad_token', `${cause} Get one from the console, or with "pillion agent add NAME".`);
   }
   if (peer && !agent.scope.remote) {
-    throw new HttpFailure(
-      403,
-      'not_remote',
-      'This agent may not call over the tailnet. The person can allow it in its scope.',
-    );
+    throw refuse(403, 'not_remote', 'This agent may not call over the tailnet. The person can allow it in its scope.');
   }
   const gone = new AbortController();
   response.once('close', () => response.writableFinished || gone.abort());

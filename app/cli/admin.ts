@@ -131,7 +131,7 @@ async function stopAgents(): Promise<void> {
     await callHub('stop', {});
   } catch (error) {
     if (!(error instanceof Failure) || error.code !== 'hub_down') throw error;
-    await (await import('./offline.ts')).stopWhileDown();
+    (await import('./offline.ts')).stopWhileDown();
   }
   printLines(['All agents are stopped. "pillion resume" lets them work again.']);
 }

@@ -4,6 +4,8 @@ import { startPillion } from '../start.ts';
 import { attendInTerminal } from './terminal.ts';
 
 export async function runHub(): Promise<void> {
+  // One fault in the background must not take every agent's hub down.
+  process.on('unhandledRejection', (error) => console.error(error));
   const hasTerminal = process.stdin.isTTY && process.stdout.isTTY;
   const ended = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
   // Every chunk of the bundle sits in out/cli.

@@ -31,11 +31,11 @@ export const latestRows = (filter: AuditFilter, limit: number): Promise<AuditRow
   reading((store) => queryAudit(store, { ...filter, limit }).reverse());
 
 /** So that nothing in the queue runs when the hub next starts. */
-export async function stopWhileDown(): Promise<void> {
+export function stopWhileDown(): void {
   const unlock = lockHome(pillionHome());
   const store = new Store(openDatabase(databasePath(pillionHome()), MIGRATIONS));
   const changes = new Changes();
-  await new StopSwitch({ store, changes, audit: new AuditLog(store, changes) }).stop('the command line');
+  new StopSwitch({ home: pillionHome(), changes, audit: new AuditLog(store, changes) }).stop('the command line');
   store.close();
   unlock();
 }

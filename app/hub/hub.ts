@@ -91,7 +91,8 @@ export async function startHub(
 
   const stampExtension = (): void => extension.write({ key: identity.publicKey, addresses: addresses.all });
   stampExtension();
-  addresses.on('change', stampExtension);
+  // Paired browsers learn of a new address over their link, so a stamp that cannot be written must not stop that.
+  addresses.on('change', () => void Promise.try(stampExtension).catch(console.error));
   services.queue.restore();
   endWorkIfStopped(services);
   cleanup.defer(startUpkeep(services));

@@ -25,7 +25,7 @@ export interface Action {
 }
 
 const DEVICE_ID = 'device';
-const GATE = { category: 'app', reason: 'It is risky.' } as const;
+const GATE = { category: 'send', reason: 'It is risky.' } as const;
 const PAGE = { url: 'https://site.test/', title: '', text: '' };
 
 export class World {
@@ -97,6 +97,7 @@ export class World {
 
   deliver(frame: HubFrame) {
     if (frame.type === 'command') void this.journal.receive(frame);
+    if (frame.type === 'cancel') void this.journal.cancel(frame.id);
     if (frame.type === 'ack') void this.journal.acknowledge(frame.id, frame.attempt);
   }
 

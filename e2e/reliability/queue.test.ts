@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { PillionClient } from '../../app/agents/client.ts';
@@ -190,7 +190,7 @@ test('a client that times out, and says so on another connection, can retry safe
 test('Stop while the hub is down ends what is queued', async () => {
   await ride.goOffline();
   const queued = await click('#a');
-  ride.hub.store.write('stopped', true);
+  writeFileSync(join(ride.home, 'stopped'), '');
   await ride.restartHub();
   await ride.call('resume', {});
   expect((await ride.agent.settle(queued)).text).toMatch(/^stopped/);
@@ -218,6 +218,78 @@ test('a batch goes on from its place after a restart', async () => {
   await ride.comeBack();
   expect((await ride.agent.settle(ticket)).text).toMatch(/^phone\/1 3 of 3 steps done/);
   expect(targets()).toEqual(['#a', '#hang', '#c']);
+});
+
+test('a batch keeps its place among the commands of its tab', async () => {
+  await ride.goOffline();
+  const steps = ['#a', '#b'].map((target) => ({ tool: 'browser_click', target }));
+  await click('#first');
+  expect(await ride.agent.ok('browser_batch', { tab: 'phone/1', steps })).toContain('queued');
+  await click('#submit');
+  await ride.comeBack();
+  await expect.poll(targets).toEqual(['#first', '#a', '#b', '#submit']);
+});
+
+test.each([
+  [
+    'is cancelled',
+    (ticket: string) => ride.call('queue_cancel', { ticket: ticketIn(ticket) }),
+    /^cancelled.*1 of 3 steps, and perhaps the next, had run/,
+  ],
+  [
+    'outlasts its expiry across a restart',
+    () => (skip(11 * MINUTE), ride.restartHub().then(() => ride.comeBack())),
+    /^expired: 2 of 3 steps done/,
+  ],
+])('a batch that %s says how far it got', async (_case, happen, ending) => {
+  const steps = ['#a', '#hang', '#c'].map((target) => ({ tool: 'browser_click', target }));
+  const batch = ride.agent.ok('browser_batch', { tab: 'phone/1', steps });
+  await expect.poll(targets).toEqual(['#a', '#hang']);
+  await ride.goOffline();
+  const ticket = await batch;
+  hangOn('nothing');
+  await happen(ticket);
+  expect((await ride.agent.settle(ticket)).text).toMatch(ending);
+  expect(targets()).toEqual(['#a', '#hang']);
+});
+
+test('an action that was sent to a sleeping laptop does not follow its tab to another site', async () => {
+  const running = click('#hang');
+  await expect.poll(targets).toEqual(['#hang']);
+  await ride.goOffline();
+  ride.device.tabs = [simulatedTab(1, 'https://other.test/')];
+  ride.device.onCommand = (frame) => (sent.push(frame), frame.recall ? { status: 'not_started' } : DONE);
+  await ride.comeBack();
+  expect((await ride.agent.settle(await running)).text).toMatch(/^page_changed/);
+  expect(targets()).toEqual(['#hang']);
+});
+
+test('text queued behind a navigation is judged against the site that it would reach', async () => {
+  const text = 'The merger with Northwind closes on the ninth of March for forty million';
+  ride.device.onCommand = ({ name }) => {
+    if (name !== 'browser_navigate') return { ...DONE, output: { ...DONE.output, text } };
+    ride.device.send({
+      type: 'tabs',
+      complete: false,
+      tabs: [simulatedTab(1, 'https://new.test/')],
+      removed: [],
+      replaced: [],
+    });
+    return { ...DONE, output: { ...DONE.output, url: 'https://new.test/' } };
+  };
+  await ride.agent.ok('browser_snapshot', { tab: 'phone/1' });
+  await ride.goOffline();
+  await ride.agent.ok('browser_navigate', { tab: 'phone/1', url: 'https://new.test/' });
+  await ride.agent.ok('browser_type', { tab: 'phone/1', target: 'input', text });
+  await ride.comeBack();
+  await expect.poll(() => ride.call('approvals_list', {})).toMatchObject([{ category: 'carry', site: 'new.test' }]);
+});
+
+test('a result that cannot be read ends its command, and frees the tab', async () => {
+  ride.device.onCommand = () => ({ status: 'garbled' }) as any;
+  expect(await ride.agent.error('browser_click', { tab: 'phone/1', target: '#a' })).toMatch(/^outcome_unknown/);
+  hangOn('nothing');
+  expect(await click('#b')).toContain('done');
 });
 
 test('the queue and the approvals have a depth', async () => {

@@ -36,6 +36,7 @@ function handle(frame: HubFrame): void {
     case 'ack':
       return void journal.acknowledge(frame.id, frame.attempt);
     case 'cancel':
+      void journal.cancel(frame.id);
       return cancelJobs(CANCELLED, frame.id);
     case 'rules':
       setRules(frame.rules);

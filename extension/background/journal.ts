@@ -20,6 +20,7 @@ interface Entry {
   /** Absent while it runs, and again once the hub has it. */
   result?: DeviceResult;
   acknowledged?: true;
+  cancelled?: true;
 }
 
 /** The part of `chrome.storage.local` that the journal needs. */
@@ -72,7 +73,7 @@ export class Journal {
         "The browser's storage is full, so the action could not be recorded and did not run. Free some disk space there.";
       entry.result = { status: 'failed', failure: { code: 'disk_full', message } };
     }
-    entry.result ??= mayStart ? await this.#deps.run(frame) : { status: 'not_started' };
+    entry.result ??= mayStart && !entry.cancelled ? await this.#deps.run(frame) : { status: 'not_started' };
     this.#report(entry);
     this.#update(key, entry);
   }
@@ -84,6 +85,12 @@ export class Journal {
     const entry: Entry = { id, attempt, keepUntil: this.#entries.get(key)?.keepUntil ?? 0, acknowledged: true };
     this.#entries.set(key, entry);
     this.#update(key, entry);
+  }
+
+  /** For a command that is still being stored, which its runner does not know yet. */
+  async cancel(id: string): Promise<void> {
+    await this.#loaded;
+    for (const entry of this.#entries.values()) if (entry.id === id) entry.cancelled = true;
   }
 
   /** Sends again what the hub has not acknowledged, and forgets what can no longer matter. */

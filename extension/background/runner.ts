@@ -128,7 +128,7 @@ export async function runCommand(frame: CommandFrame): Promise<DeviceResult> {
   } catch (error) {
     if (!(error instanceof Undecided))
       return { status: 'failed', failure: toFailureData(failureOf(job, error)), landed: job.hasLanded };
-    if (error.questions.length === 0) await syncTabs();
+    if (error.questions.length === 0) await Promise.allSettled([syncTabs()]);
     return { status: 'undecided', questions: error.questions, picture: error.picture };
   } finally {
     job.finish();

@@ -33,6 +33,9 @@ function showForAMoment({ id, windowId }: Job['tab']): Promise<unknown> {
 
 /** Only being shown thaws a frozen tab. A discarded one that is merely reloaded gets a viewport of no size. */
 export async function wake(tab: Job['tab'], signal: AbortSignal): Promise<Job['tab']> {
+  // Reloading it would lose whatever the person had typed there.
+  if (tab.frozen && tab.active)
+    throw new Failure('tab_asleep', 'The tab is frozen in a hidden window. Show it with browser_tab_activate.');
   const awake = becomes(tab.id, signal, (each) => !isAsleep(each) && each.status === 'complete');
   await Promise.all([awake, tab.active ? chrome.tabs.reload(tab.id) : showForAMoment(tab)]);
   return { ...(await chrome.tabs.get(tab.id)), id: tab.id };

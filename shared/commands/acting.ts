@@ -78,6 +78,7 @@ export const actingCommands = {
     ...onPage,
     group: 'core',
     effect: 'read',
+    disturbs: true,
     description: 'Scroll the page or the list holding target, to load more. With no direction, bring target into view.',
     input: z.strictObject({
       ...actionOnTab,

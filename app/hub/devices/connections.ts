@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { z } from 'zod';
 import type { TailnetPeer } from '../../../shared/console/views.ts';
 import { messageOf, parseInput } from '../../../shared/failure.ts';
 import { TIMES } from '../../../shared/limits.ts';
@@ -11,6 +12,12 @@ import type { MirroredTab } from './mirror.ts';
 import type { Devices } from './registry.ts';
 
 const REMEMBERED_ABSENCES = 30;
+
+const anyResult = z.object({ type: z.literal('result'), id: z.string(), attempt: z.number() });
+const UNREADABLE = {
+  code: 'outcome_unknown',
+  message: "The device's answer could not be read. Look at the page, and ask the person to update its extension.",
+};
 
 type FrameEvents = {
   [Type in 'result' | 'progress' | 'effects' | 'request' | 'abort']: [Device, Extract<DeviceFrame, { type: Type }>];
@@ -63,10 +70,15 @@ export class Connections extends EventEmitter<Events> {
   receive(device: Device, link: Link, text: string): void {
     if (device.link !== link || !this.#deps.devices.find(device.id)) return;
     device.record.lastSeenAt = Date.now();
+    let data: unknown;
     try {
-      this.#handle(device, link, parseInput(deviceFrame, JSON.parse(text)));
+      data = JSON.parse(text);
+      this.#handle(device, link, parseInput(deviceFrame, data));
     } catch (error) {
       link.send({ type: 'bad_frame', message: messageOf(error).slice(0, 1000) });
+      // The device would only send the same again, while its command held up the tab for good.
+      const unreadable = anyResult.safeParse(data).data;
+      if (unreadable) this.emit('result', device, { ...unreadable, result: { status: 'failed', failure: UNREADABLE } });
     }
   }
 

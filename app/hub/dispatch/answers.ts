@@ -37,9 +37,8 @@ export class Answers {
   async answer(first: Ticket, caller: Caller, patience: Patience): Promise<Outcome> {
     const { tickets } = this.#deps;
     await this.#wait(first, caller, patience);
-    const { record } = first;
-    const twin = record.result && 'sameAs' in record.result ? tickets.find(record.result.sameAs) : undefined;
-    if (twin) return this.answer(twin, caller, patience);
+    const leader = tickets.leaderOf(first);
+    if (leader !== first) return this.answer(leader, caller, patience);
     if (!first.settled) return this.#issue(first, caller);
     onceDelivered(caller, () => tickets.markDelivered(first));
     return this.#present(first, caller);

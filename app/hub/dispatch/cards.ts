@@ -19,7 +19,13 @@ function valuesOf(record: TicketRecord, gated: Gated[]): Values {
   const carried = record.carried.map(({ url, text }) =>
     // Typed text is described and not shown: only the device could tell whether it is a password.
     text === url
-      ? { label: 'Address', value: url.slice(0, MAX_CARRIED_TEXT) }
+      ? {
+          label: 'Address',
+          value:
+            url.length > MAX_CARRIED_TEXT
+              ? `${url.slice(0, MAX_CARRIED_TEXT)}… and ${url.length - MAX_CARRIED_TEXT} more characters`
+              : url,
+        }
       : { label: 'Text', value: `${text.length} characters` },
   );
   const all = [...(commandNamed(record.name).shows?.(record.input) ?? []), ...carried, ...fromPage];

@@ -17,11 +17,13 @@ import { SiteRefusal, type Place, type Policy } from '../policy/policy.ts';
 import { Rate } from '../rate.ts';
 import { MINUTE, type HubSettings } from '../settings.ts';
 import type { Sealer } from '../store/secrets.ts';
+import type { Store } from '../store/store.ts';
 import type { Answers } from './answers.ts';
 import type { Caller, Patience } from './caller.ts';
-import { pageOf, type Queue } from './queue.ts';
+import type { Queue } from './queue.ts';
 import { loggedParameters } from './records.ts';
-import { Ticket } from './ticket.ts';
+import { pageOf } from './review.ts';
+import { Ticket, type TicketRecord } from './ticket.ts';
 import { stepKey, type Tickets } from './tickets.ts';
 
 const HISTORY_WAIT_MS = 3000;
@@ -39,6 +41,7 @@ interface Deps {
   audit: AuditLog;
   settings: HubSettings;
   sealer: Sealer;
+  store: Store;
 }
 
 /** For commands that the hub dispatches itself, on an agent's behalf or the person's. */
@@ -46,6 +49,10 @@ export interface Nested extends Partial<Patience> {
   parent?: string;
   /** Names a step of `parent`. A step that ran before a restart is answered from its stored result. */
   step?: string;
+  /** It expires by then at the latest. */
+  notAfter?: number;
+  /** The tool that the agent called, whose group must stay in its scope. */
+  tool?: CommandName;
 }
 
 type Input = Record<string, unknown>;
@@ -85,7 +92,10 @@ export class Dispatcher {
         if (key) return tickets.withKey(caller.agent.id, key, fingerprint);
         return isAction(commandNamed(name)) && !nested ? tickets.unanswered(fingerprint) : undefined;
       };
-      if (name !== 'browser_poll') policy.checkStop(caller.agent);
+      if (name !== 'browser_poll') {
+        policy.checkStop(caller.agent);
+        this.#deps.store.checkWritable();
+      }
 
       let earlier = findEarlier();
       let carried: Carried[] = [];
@@ -105,18 +115,26 @@ export class Dispatcher {
         const outcome = await answers.answer(earlier, caller, patience);
         return key || outcome.status !== 'done' ? outcome : { ...outcome, notes: [REPEATED, ...(outcome.notes ?? [])] };
       }
-      const ticket = this.#open(caller, name, input, place, {
-        fingerprint,
-        idempotencyKey: key,
-        parent: nested?.parent,
-        carried,
-      });
+      const ticket = this.#open(
+        caller,
+        name,
+        input,
+        place,
+        {
+          fingerprint,
+          idempotencyKey: key,
+          parent: nested?.parent,
+          carried,
+          tool: nested?.tool ?? (name === tool ? undefined : tool),
+        },
+        nested?.notAfter,
+      );
       return await answers.answer(ticket, caller, patience);
     } catch (error) {
       const failure = toFailureData(error);
       const { device, tab } = place;
-      // A flood of refusals must not become a flood of writes.
-      if (failure.code !== 'rate_limited') {
+      // Refusals must not become a flood of writes, least of all on a full disk.
+      if (failure.code !== 'rate_limited' && !this.#deps.store.isBehind) {
         audit.record({
           kind: 'request',
           outcome: failure.code,
@@ -142,9 +160,10 @@ export class Dispatcher {
     name: CommandName,
     input: Input,
     { device, tab }: Place,
-    known: { fingerprint: string; idempotencyKey?: string; parent?: string; carried: Carried[] },
+    known: Pick<TicketRecord, 'fingerprint' | 'idempotencyKey' | 'parent' | 'carried' | 'tool'>,
+    notAfter = Infinity,
   ): Ticket {
-    const { tickets, queue, settings, home, files } = this.#deps;
+    const { tickets, queue, settings } = this.#deps;
     const { agent, session } = caller;
     const command = commandNamed(name);
     const waiting = tickets
@@ -169,15 +188,19 @@ export class Dispatcher {
       deviceId: device?.id,
       tabNumber: tab?.number,
       site: url && hostOf(url),
-      meantFor:
-        tab && !device?.isLive && command.runs === 'device' && isAction(command) ? pageOf(tab.state.url) : undefined,
-      uploads: (command.uploads?.(input) ?? []).map((path) => describeUpload(home, files, agent.id, path)),
+      meantFor: tab && command.runs === 'device' && isAction(command) ? pageOf(tab.state.url) : undefined,
+      waited: device && !device.isLive && isAction(command),
+      judgedOn: command.types && agent !== PERSON ? tab?.state.url : undefined,
+      uploads: (command.uploads?.(input) ?? []).map((path) => describeUpload(this.#deps, agent, path)),
       state: 'queued',
       attempt: 0,
       cleared: [],
       approved: [],
       createdAt: Date.now(),
-      expiresAt: Date.now() + (isAction(command) ? queuedActionMinutes : queuedReadMinutes) * MINUTE,
+      expiresAt: Math.min(
+        notAfter,
+        Date.now() + (isAction(command) ? queuedActionMinutes : queuedReadMinutes) * MINUTE,
+      ),
       issued: false,
       delivered: false,
     });

@@ -115,6 +115,7 @@ export class Gates {
       .pending()
       .find(({ record: other }) => other.asking && other.fingerprint === record.fingerprint);
     if (twin) {
+      twin.record.issued = true;
       tickets.end(
         ticket,
         { sameAs: twin.id },

@@ -26,6 +26,8 @@ type StepOptions = Omit<Nested, 'parent'>;
  */
 export interface HubJob extends Holder, Place {
   ticket: string;
+  /** When the ticket would have expired, had it not started. */
+  expiresAt: number;
   /** Aborts on cancellation and Stop, which also cancel its open steps. */
   signal: AbortSignal;
   caller: Caller;
@@ -77,13 +79,14 @@ export class HubJobs {
     const { input } = record;
     const state = { abort: new AbortController(), hasSteps: false };
     const { signal } = state.abort;
-    record.state = 'running';
+    Object.assign(record, { state: 'running', begun: true });
+    const tool = record.tool ?? (commandNamed(record.name).group === 'internal' ? undefined : record.name);
     this.#running.set(ticket, state);
 
     const dispatch: HubJob['dispatch'] = async (name, stepInput, options) => {
       signal.throwIfAborted();
       state.hasSteps = true;
-      const nested = { parent: ticket.id, until: Infinity, throughAbsence: true, ...options };
+      const nested = { parent: ticket.id, tool, until: Infinity, throughAbsence: true, ...options };
       const outcome = await dispatcher.dispatch({ ...holder, signal }, name, stepInput, nested);
       signal.throwIfAborted();
       return outcome;
@@ -92,6 +95,7 @@ export class HubJobs {
       ...holder,
       ...place,
       ticket: ticket.id,
+      expiresAt: record.expiresAt,
       signal,
       caller: dispatcher.callerOf(ticket) ?? holder,
       progress: (progress) => tickets.report(ticket, progress),
@@ -117,14 +121,15 @@ export class HubJobs {
   #ended(ticket: Ticket): void {
     const { tickets, queue } = this.#deps;
     const state = this.#running.get(ticket);
-    if (!state) return;
     this.#running.delete(ticket);
-    if (state.hasSteps) tickets.forgetSteps(ticket);
+    // One that began before a restart may end before it runs again.
+    const hasSteps = state ? state.hasSteps : ticket.record.begun;
+    if (hasSteps) tickets.forgetSteps(ticket);
     const { result } = ticket.record;
     // A job that ends well may have handed an open step to its agent as a ticket.
     if (!result || !('failure' in result)) return;
     const why = new Failure(result.failure.code, result.failure.message);
-    state.abort.abort(why);
-    if (state.hasSteps) queue.cancelWhere(({ record }) => record.parent === ticket.id, why);
+    state?.abort.abort(why);
+    if (hasSteps) queue.cancelWhere(({ record }) => record.parent === ticket.id, why);
   }
 }

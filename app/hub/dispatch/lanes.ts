@@ -8,7 +8,7 @@ function laneOf({ record }: Ticket): string {
   const { runs, overtakes } = commandNamed(record.name);
   const { deviceId, tabNumber } = record;
   // What waited for an absent device keeps its order, or a queued close would beat the clicks before it.
-  const sharesLane = runs === 'device' && (!overtakes || record.meantFor !== undefined);
+  const sharesLane = record.name === 'browser_batch' || (runs === 'device' && (!overtakes || record.waited));
   return sharesLane && deviceId !== undefined && tabNumber !== undefined ? tabKey(deviceId, tabNumber) : record.id;
 }
 
@@ -41,8 +41,10 @@ export class Lanes {
   next(ticket: Ticket): Ticket | undefined {
     const lane = this.beside(ticket);
     if (lane.some(({ record }) => record.state === 'sent')) return undefined;
+    // A running batch keeps the lane for its steps.
+    const inBatch = lane.some(({ record }) => record.state === 'running');
     let gatedAt = 0;
-    for (const each of lane) {
+    for (const each of inBatch ? lane.filter(({ record }) => record.parent) : lane) {
       const { state, asking, createdAt, name } = each.record;
       if (asking) gatedAt = Math.max(gatedAt, asking.card.createdAt);
       else if (state === 'queued' && (createdAt >= gatedAt || !isAction(commandNamed(name)) || isTwin(each, lane)))

@@ -4,16 +4,15 @@ import { hostOf } from '../../../shared/consent/sites.ts';
 import { Failure, toFailureData } from '../../../shared/failure.ts';
 import { TIMES } from '../../../shared/limits.ts';
 import type { DeviceResult } from '../../../shared/protocol/frames.ts';
-import { PERSON, type Agents } from '../agents.ts';
+import { PERSON } from '../agents.ts';
 import type { Device } from '../devices/device.ts';
-import type { Devices } from '../devices/registry.ts';
-import type { CarryWatch } from '../policy/carry.ts';
-import type { Place, Policy } from '../policy/policy.ts';
+import type { Place } from '../policy/policy.ts';
 import { tabKey, type Holder, type TabUse } from '../policy/tab-use.ts';
 import type { Aftermath, Observed } from './aftermath.ts';
 import type { Gates } from './gates.ts';
 import { Lanes } from './lanes.ts';
 import { frameOf, permitFor } from './permits.ts';
+import { pageOf, review, type ReviewDeps } from './review.ts';
 import type { Ticket } from './ticket.ts';
 import type { Tickets } from './tickets.ts';
 
@@ -29,19 +28,16 @@ const EXPIRED = new Failure(
   'It waited too long in the queue and never ran. Call it again if it is still wanted.',
 );
 
-interface Deps {
+interface Deps extends ReviewDeps {
   tickets: Tickets;
-  agents: Agents;
-  devices: Devices;
-  policy: Policy;
   gates: Gates;
   tabUse: TabUse;
-  carry: CarryWatch;
   aftermath: Aftermath;
 }
 
-export function pageOf(url: string): string {
-  return url.split(/[?#]/, 1)[0] ?? url;
+/** A hub command that has begun goes on after a restart, and its own steps expire. */
+function hasExpired({ record }: Ticket): boolean {
+  return !record.begun && record.expiresAt <= Date.now();
 }
 
 /** Moves tickets from `queued` to their end. It is the only code that sends a command to a device. */
@@ -50,6 +46,8 @@ export class Queue {
   runOnHub: (ticket: Ticket, holder: Holder, place: Place) => void = () => undefined;
   readonly #deps: Deps;
   readonly #lanes = new Lanes();
+  readonly #startedAt = Date.now();
+  #toAdvance: Ticket[] = [];
 
   constructor(deps: Deps) {
     this.#deps = deps;
@@ -111,8 +109,11 @@ export class Queue {
     const ticket = tickets.find(id);
     // The device forgets a result once it is acknowledged, so that waits until the hub can no longer lose it.
     const acknowledge = (): void => device.link?.send({ type: 'ack', id, attempt });
-    if (ticket?.record.deviceId !== device.id || (ticket.record.state === 'ended' && ticket.settled))
+    if (ticket?.record.deviceId !== device.id) return acknowledge();
+    if (ticket.settled) {
+      if (result.status === 'done') tickets.noteLateSuccess(ticket);
       return acknowledge();
+    }
     if (ticket.record.state !== 'sent' || ticket.record.attempt !== attempt) return;
     try {
       if (result.status === 'done') return this.#finish(ticket, device, result, acknowledge);
@@ -129,60 +130,44 @@ export class Queue {
 
   sweep(): void {
     const { tickets, devices } = this.#deps;
+    const now = Date.now();
     for (const ticket of tickets.pending().reverse()) {
       const { state, expiresAt, deviceId, name } = ticket.record;
-      if (state === 'queued' && expiresAt <= Date.now()) tickets.fail(ticket, EXPIRED);
-      if (state === 'sent' && expiresAt + TIMES.permit <= Date.now() && !devices.find(deviceId)?.isLive) {
-        tickets.fail(ticket, isAction(commandNamed(name)) ? OUTCOME_UNKNOWN : EXPIRED);
-      }
+      if (state === 'queued' && hasExpired(ticket)) tickets.fail(ticket, EXPIRED);
+      // A device gets its chance to come back after the hub has started, with the result that it may hold.
+      const isLost = Math.max(expiresAt, this.#startedAt) + TIMES.permit <= now && !devices.find(deviceId)?.isLive;
+      if (state === 'sent' && isLost) tickets.fail(ticket, isAction(commandNamed(name)) ? OUTCOME_UNKNOWN : EXPIRED);
     }
   }
 
-  /** Starts whatever may start in this ticket's lane. */
+  /** Starts whatever may start in this ticket's lane. Ending one ticket comes back here, so it loops, not recurses. */
   #advance(inLane: Ticket): void {
+    this.#toAdvance.push(inLane);
+    if (this.#toAdvance.length > 1) return;
+    try {
+      for (const each of this.#toAdvance) while (this.#startNext(each));
+    } finally {
+      this.#toAdvance = [];
+    }
+  }
+
+  #startNext(inLane: Ticket): boolean {
     const { tickets, devices, gates } = this.#deps;
-    for (let ticket = this.#lanes.next(inLane); ticket; ticket = this.#lanes.next(inLane)) {
-      const { record } = ticket;
-      const onDevice = commandNamed(record.name).runs === 'device';
-      if (onDevice && devices.find(record.deviceId)?.isLive === false) return;
-      try {
-        if (record.expiresAt <= Date.now()) throw EXPIRED;
-        const { holder, place } = this.#decide(ticket);
-        if (!gates.pass(ticket, holder.agent, place, gates.ofCommand(ticket, place))) continue;
-        if (onDevice && place.device) this.#send(ticket, holder, place.device, place);
-        else this.runOnHub(ticket, holder, place);
-      } catch (error) {
-        // Ending it advances the lane.
-        return tickets.fail(ticket, error);
-      }
-    }
-  }
-
-  #holderOf({ record }: Ticket): Holder {
-    const agent = this.#deps.agents.find(record.agentId);
-    if (!agent) throw new Failure('cancelled', 'The person removed this agent.');
-    return { agent, session: record.session };
-  }
-
-  /** Policy runs again here, on the facts of this moment. */
-  #decide(ticket: Ticket): { holder: Holder; place: Place } {
-    const { devices, policy } = this.#deps;
+    const ticket = this.#lanes.next(inLane);
+    if (!ticket) return false;
     const { record } = ticket;
-    const holder = this.#holderOf(ticket);
-    const device = record.deviceId === undefined ? undefined : devices.require(record.deviceId);
-    const place =
-      device && record.tabNumber !== undefined
-        ? policy.findTab(holder.agent, device.handleOf(record.tabNumber))
-        : { device };
-    policy.check(holder, record.name, record.input, place);
-    const { tab }: Place = place;
-    if (tab && record.meantFor !== undefined && record.meantFor !== pageOf(tab.state.url)) {
-      throw new Failure(
-        'page_changed',
-        'The tab went to another page while this waited, so nothing was done. Take a snapshot.',
-      );
+    const onDevice = commandNamed(record.name).runs === 'device';
+    if (onDevice && devices.find(record.deviceId)?.isLive === false) return false;
+    try {
+      if (hasExpired(ticket)) throw EXPIRED;
+      const { holder, place } = review(this.#deps, record);
+      if (!gates.pass(ticket, holder.agent, place, gates.ofCommand(ticket, place))) return true;
+      if (onDevice && place.device) this.#send(ticket, holder, place.device, place);
+      else this.runOnHub(ticket, holder, place);
+    } catch (error) {
+      tickets.fail(ticket, error);
     }
-    return { holder, place };
+    return true;
   }
 
   #send(ticket: Ticket, holder: Holder, device: Device, { tab }: Place): void {
@@ -201,6 +186,7 @@ export class Queue {
       else if (key) tabUse.touch(key, holder);
       for (const url of command.visits?.(record.input) ?? []) carry.noteReached(url, Date.now());
     }
+    if (isAction(command) && record.parent) tickets.noteActed(record.parent);
     record.state = 'sent';
     record.site ??= tab && hostOf(tab.state.url);
     record.permit = permitFor(record, holder.agent, device, tab, key ? tabUse.flow(key) : []);
@@ -222,7 +208,7 @@ export class Queue {
     result: Extract<DeviceResult, { status: 'done' }>,
     acknowledge: () => void,
   ): void {
-    const { tickets, aftermath } = this.#deps;
+    const { tickets, aftermath, agents } = this.#deps;
     const command = commandNamed(ticket.record.name);
     const parsed = command.output.safeParse(result.output);
     if (!parsed.success) {
@@ -233,7 +219,9 @@ export class Queue {
       );
     }
     const output = parsed.data as Observed;
-    const event = aftermath.absorb(ticket, this.#holderOf(ticket), device, output, result.acted);
+    // What a removed agent did still goes on record, and takes no lease.
+    const holder = { agent: agents.find(ticket.record.agentId) ?? PERSON, session: ticket.record.session };
+    const event = aftermath.absorb(ticket, holder, device, output, result.acted);
     if (isAction(command) && output.url !== undefined) {
       // What is queued behind an action is meant for the page that the action leads to.
       for (const { record } of this.#lanes.beside(ticket)) record.meantFor &&= pageOf(output.url);
@@ -251,8 +239,9 @@ export class Queue {
       throw OUTCOME_UNKNOWN;
     if (record.withdrawn) throw new Failure(record.withdrawn.code, record.withdrawn.message);
     record.state = 'queued';
+    record.waited ||= result.status === 'not_started';
     if (result.status === 'undecided' && result.questions.length > 0) {
-      const { holder, place } = this.#decide(ticket);
+      const { holder, place } = review(this.#deps, record);
       for (const { url, facts } of result.questions) {
         if (facts && facts.gesture !== 'close') policy.checkUrl(holder.agent, url, 'change');
       }

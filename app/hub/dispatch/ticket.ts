@@ -31,8 +31,15 @@ export interface TicketRecord {
   deviceId?: string;
   tabNumber?: number;
   site?: string;
-  /** Set while an action waits for an absent device: the page that it was meant for. */
+  /** The tool that the agent called, where this is an internal command that stands for it. */
+  tool?: CommandName;
+  /** The page that an action is meant for, and whether it has waited for an absent device. */
   meantFor?: string;
+  waited?: boolean;
+  /** The address against which typed text passed the carry-out gate. */
+  judgedOn?: string;
+  /** A hub command whose handler has started. */
+  begun?: boolean;
   uploads: Upload[];
   carried: Carried[];
   /** `sent` is on a device, and `running` on the hub. */
@@ -53,7 +60,7 @@ export interface TicketRecord {
   issued: boolean;
   /** The agent has been told that it is queued. That was an answer, so the same call again is a second action. */
   toldQueued?: boolean;
-  /** It failed, but only after it had touched the page. */
+  /** It has touched the page, itself or by one of its steps, whatever its end. */
   landed?: boolean;
   delivered: boolean;
   result?: TicketResult;

@@ -114,7 +114,40 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
 
   fail(ticket: Ticket, error: unknown, onStored?: () => void): void {
     const site = error instanceof SiteRefusal ? { site: error.site } : {};
-    this.end(ticket, { failure: toFailureData(error) }, site, onStored);
+    const failure = toFailureData(error);
+    const { record, progress } = ticket;
+    if (record.begun && record.landed && failure.code !== 'outcome_unknown') {
+      const howFar = progress?.total
+        ? `${progress.progress} of ${progress.total} steps, and perhaps the next,`
+        : 'Part of it';
+      failure.message += ` ${howFar} had run by then. Look before you repeat anything.`;
+    }
+    this.end(ticket, { failure }, site, onStored);
+  }
+
+  /** One of a hub command's steps is about to act. */
+  noteActed(parentId: string): void {
+    const parent = this.#open.get(parentId);
+    if (!parent || parent.record.landed) return;
+    parent.record.landed = true;
+    this.save(parent).catch(() => undefined);
+  }
+
+  /** The agent has been told that nobody knows. The log can still say. */
+  noteLateSuccess(ticket: Ticket): void {
+    const { result } = ticket.record;
+    if (!result || !('failure' in result) || result.failure.code !== 'outcome_unknown') return;
+    this.#deps.audit.record({
+      ...this.about(ticket),
+      kind: 'effect',
+      summary: `${ticket.record.action}: the device came back, and it had run`,
+    });
+  }
+
+  /** The ticket that does the work: a request may have joined an identical one. */
+  leaderOf(ticket: Ticket): Ticket {
+    const { result } = ticket.record;
+    return (result && 'sameAs' in result && this.find(result.sameAs)) || ticket;
   }
 
   report(ticket: Ticket, progress: Progress): void {

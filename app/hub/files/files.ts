@@ -41,7 +41,8 @@ export class Files {
     const name = safeFileName(suggestedName, mimeType);
     const folder = join(this.folderOf(agentId), id);
     const ref = { id, name, path: join(folder, name), mimeType, size: 0 };
-    const discard = (): Promise<void> => rm(folder, { recursive: true, force: true });
+    // What cannot be removed now goes with the next clean-up.
+    const discard = (): Promise<void> => rm(folder, { recursive: true, force: true }).catch(() => undefined);
     const writing = async (work: () => Promise<unknown>): Promise<void> => {
       try {
         await work();
@@ -81,7 +82,7 @@ export class Files {
     return { id, name, path, mimeType: mime.getType(name) ?? UNKNOWN_TYPE, size: statSync(path).size };
   }
 
-  sourceOf({ path }: FileRef): string {
+  sourceOf({ path }: Pick<FileRef, 'path'>): string {
     return readFileSync(join(dirname(path), SOURCE), 'utf8');
   }
 

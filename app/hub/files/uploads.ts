@@ -6,6 +6,8 @@ import { fileURLToPath } from 'node:url';
 import mime from 'mime';
 import { Failure } from '../../../shared/failure.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import type { Agent } from '../agents.ts';
+import type { Policy } from '../policy/policy.ts';
 import { checkSize, UNKNOWN_TYPE, type Files } from './files.ts';
 
 export interface Upload {
@@ -34,19 +36,25 @@ function absolutePath(given: string): string {
 }
 
 /** `given` is a path on the hub's machine, or the id of one of the agent's own result files. */
-export function describeUpload(home: string, files: Files, agentId: string, given: string): Upload {
-  const named = files.find(agentId, given)?.path ?? absolutePath(given);
+export function describeUpload(
+  { home, files, policy }: { home: string; files: Files; policy: Policy },
+  agent: Agent,
+  given: string,
+): Upload {
+  const named = files.find(agent.id, given)?.path ?? absolutePath(given);
   const stats = statSync(named, { throwIfNoEntry: false });
   if (!stats?.isFile())
     throw new Failure('no_such_file', `${given} is not a file on the hub's machine. Check the path.`);
   // The native form also settles letter case, on file systems that ignore it.
   const [path, realHome] = [realpathSync.native(named), realpathSync.native(home)];
-  if (isInside(realHome, path) && !isInside(join(realHome, relative(home, files.folderOf(agentId))), path)) {
+  if (isInside(realHome, path) && !isInside(join(realHome, relative(home, files.folderOf(agent.id))), path)) {
     throw new Failure(
       'file_refused',
       "Files in Pillion's own data folder cannot be uploaded, apart from your own results.",
     );
   }
+  const source = isInside(realHome, path) && files.sourceOf({ path });
+  if (source) policy.checkUrl(agent, source, 'read');
   checkSize(stats.size, given);
   const name = basename(named);
   return { path, name, mimeType: mime.getType(name) ?? UNKNOWN_TYPE, size: stats.size, version: versionOf(stats) };

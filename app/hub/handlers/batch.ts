@@ -28,7 +28,7 @@ export const batchHandlers: HubHandlers<'browser_batch'> = {
     const started: BatchStep[] = [];
     for (const [index, { name, input }] of planned.entries()) {
       job.progress({ progress: index, total: planned.length, message: name });
-      const outcome = await job.dispatch(name, input, { step: String(index) });
+      const outcome = await job.dispatch(name, input, { step: String(index), notAfter: job.expiresAt });
       const { url, dialog, question } =
         outcome.status === 'done' ? (outcome.output as { url?: string; dialog?: object; question?: string }) : {};
       started.push({ url, outcome });

@@ -27,7 +27,8 @@ export function sessionHandlers({
       if (ticket?.record.agentId !== agent.id) {
         throw new Failure('no_such_ticket', 'You have no such ticket. Results are kept for a day after they are read.');
       }
-      if (cancel) queue.cancel(ticket, new Failure('cancelled', 'You cancelled it before it finished.'));
+      if (cancel)
+        queue.cancel(tickets.leaderOf(ticket), new Failure('cancelled', 'You cancelled it before it finished.'));
       return answers.answer(ticket, caller, {
         until: Date.now() + (cancel ? CANCEL_MS : POLL_MS),
         throughAbsence: true,

@@ -65,7 +65,13 @@ export class Policy {
   /** The tabs that exist as far as this agent can tell. */
   tabsOf(agent: Agent, device: Device): MirroredTab[] {
     const access = this.accessOf(agent);
-    return device.record.paused ? [] : device.mirror.list().filter(({ state }) => !access.refusal(state.url, 'read'));
+    const { mirror, record } = device;
+    // A blank tab that has a title was written by its opener, and is that site's.
+    const addressOf = ({ state }: MirroredTab): string =>
+      state.url === 'about:blank' && state.title
+        ? (mirror.withBrowserId(state.openerId ?? -1)?.state.url ?? '')
+        : state.url;
+    return record.paused ? [] : mirror.list().filter((tab) => !access.refusal(addressOf(tab), 'read'));
   }
 
   offers({ scope }: Agent, { group, effect }: Command): boolean {

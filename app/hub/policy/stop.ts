@@ -1,33 +1,38 @@
 import { EventEmitter } from 'node:events';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { AuditLog } from '../audit/log.ts';
 import type { Changes } from '../changes.ts';
-import type { Store } from '../store/store.ts';
+import { storageFailure } from '../store/database.ts';
 
-/** The switch that stops every agent. It survives a restart. */
+/** The switch that stops every agent. It is an empty file, which survives a restart and fits on a full disk. */
 export class StopSwitch extends EventEmitter<{ change: [] }> {
   stopped: boolean;
-  readonly #deps: { store: Store; audit: AuditLog; changes: Changes };
+  readonly #path: string;
+  readonly #deps: { audit: AuditLog; changes: Changes };
 
-  constructor(deps: { store: Store; audit: AuditLog; changes: Changes }) {
+  constructor(deps: { home: string; audit: AuditLog; changes: Changes }) {
     super();
     this.#deps = deps;
-    this.stopped = deps.store.read('stopped') ?? false;
+    this.#path = join(deps.home, 'stopped');
+    this.stopped = existsSync(this.#path);
   }
 
-  /** Takes effect before it is stored: a full disk must not keep agents running. */
-  async stop(from: string): Promise<void> {
-    const { store, audit } = this.#deps;
-    const stored = store.commitEventually(() => {
-      store.write('stopped', this.stopped);
-      audit.append({ kind: 'stop', summary: `Stopped all agents from ${from}` });
-    });
+  /** Takes effect even when it cannot be stored, and then throws. */
+  stop(from: string): void {
+    this.#deps.audit.record({ kind: 'stop', summary: `Stopped all agents from ${from}` });
     this.#set(true);
-    await stored;
+    try {
+      writeFileSync(this.#path, '', { flush: true });
+    } catch (error) {
+      throw storageFailure(error, this.#path);
+    }
   }
 
   resume(): void {
-    const { store, audit } = this.#deps;
-    audit.recordChange({ kind: 'stop', summary: 'Resumed agents' }, () => store.write('stopped', false));
+    this.#deps.audit.recordChange({ kind: 'stop', summary: 'Resumed agents' }, () =>
+      rmSync(this.#path, { force: true }),
+    );
     this.#set(false);
   }
 

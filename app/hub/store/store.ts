@@ -13,6 +13,7 @@ export class Store {
   readonly db: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
   readonly #runAll: (writes: (() => void)[]) => void;
+  readonly #backlog: { write: () => void; onCommitted?: () => void }[] = [];
   #batch: Batch | undefined;
 
   constructor(db: Database.Database) {
@@ -68,15 +69,47 @@ export class Store {
     try {
       await this.commit(write);
     } catch {
-      if (this.db.open) setTimeout(() => void this.commitEventually(write, onCommitted), RETRY_MS).unref();
+      if (this.#backlog.push({ write, onCommitted }) === 1) this.#retryLater();
       return;
     }
     onCommitted?.();
   }
 
+  get isBehind(): boolean {
+    return this.#backlog.length > 0;
+  }
+
+  /** Catches up with records that the disk has refused, or throws. No new work starts until it has them. */
+  checkWritable(): void {
+    for (let owed = this.#backlog[0]; owed; owed = this.#backlog[0]) {
+      try {
+        this.#runAll([owed.write]);
+      } catch (error) {
+        // A write that is wrong in itself would otherwise block the hub for good.
+        if (/^SQLITE_(FULL|IOERR|READONLY|BUSY|CORRUPT|CANTOPEN)/.test(String((error as NodeJS.ErrnoException).code))) {
+          throw storageFailure(error, this.db.name);
+        }
+        console.error('A record could not be written:', error);
+      }
+      this.#backlog.shift();
+      owed.onCommitted?.();
+    }
+  }
+
   close(): void {
     this.#flush();
     this.db.close();
+  }
+
+  #retryLater(): void {
+    const retry = (): void => {
+      try {
+        if (this.db.open) this.checkWritable();
+      } catch {
+        this.#retryLater();
+      }
+    };
+    setTimeout(retry, RETRY_MS).unref();
   }
 
   #flush(): void {
