@@ -4,7 +4,7 @@ import type { InputOf, OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { FileRef } from '../../../shared/commands/results.ts';
 import { Failure, messageOf, toFailureData } from '../../../shared/failure.ts';
 import type { HubJob } from '../dispatch/hub-jobs.ts';
-import { pageOf } from '../dispatch/queue.ts';
+import { pageOf } from '../dispatch/review.ts';
 import type { Services } from '../services.ts';
 import type { Archives } from './archives.ts';
 import type { NewPage } from './store/index-db.ts';
