@@ -16,6 +16,8 @@ module.exports = {
     layer('app/hub', 'shared'),
     layer('app/agents', 'app/hub', 'shared'),
     layer('app/tailnet', 'shared'),
+    layer('app/connect', 'app/hub', 'app/control', 'shared'),
+    layer('app/service', 'app/connect', 'shared'),
     layer('app/cli', 'app', 'shared'),
     layer('app/desktop', 'app', 'shared'),
     layer('renderer', 'shared'),
