@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { VERSION } from '../../../shared/version.ts';
+import { PILLION } from '../../harness/cli.ts';
 import { ROOT } from '../../harness/util.ts';
 import { exec, expectHubToServe, outsideFolder } from './serve.ts';
 
@@ -28,12 +29,15 @@ const [url, token, tab] = JSON.parse(process.argv[2]!) as [string, string, strin
 const pillion = new PillionClient({ url, token });
 const { text } = await pillion.run('browser_read', { tab });
 console.log(text.toUpperCase());
-// @ts-expect-error A click needs a target.
-await pillion.run('browser_click', { tab }).catch((error) => console.log(error.code));
+// @ts-expect-error Typing needs a target and text.
+await pillion.run('browser_type', { tab }).catch((error) => console.log(error.code));
 `;
 
-test('npx pillion works in the checkout', async () => {
-  expect((await exec('npx', ['--no', '--', 'pillion', '--version'], { cwd: ROOT, env })).stdout).toBe(`${VERSION}\n`);
+test('npx pillion works in the checkout, and does not build it again', async () => {
+  const builtAt = statSync(PILLION).mtimeMs;
+  const args = ['--no', '--offline', `--cache=${outsideFolder()}`, '--', 'pillion', '--version'];
+  expect((await exec('npx', args, { cwd: ROOT, env })).stdout).toBe(`${VERSION}\n`);
+  expect(statSync(PILLION).mtimeMs).toBe(builtAt);
 });
 
 test('installed from npm pack, the hub serves an agent, and the typed client compiles and runs', INSTALL, async () => {
