@@ -62,7 +62,8 @@ export function actionCard(
     values: valuesOf(record, gated),
     files: record.uploads.map(({ path }) => path),
     picture: about.picture?.startsWith('data:image/') ? about.picture : undefined,
-    remember: about.mayRemember && isOneKind ? (always ? ['hour', 'always'] : ['hour']) : [],
+    // An app tool's approval lasts by itself, so "just once" would be untrue.
+    remember: about.mayRemember && isOneKind && gate.category !== 'app' ? (always ? ['hour', 'always'] : ['hour']) : [],
     createdAt: now,
     expiresAt: now + about.lastsMs,
   };
