@@ -5,7 +5,7 @@ import { inRoot, ROOT } from './paths.ts';
 
 function chooseProgram(): [string, ...string[]] {
   const headless = (why: string): [string, ...string[]] => {
-    console.log(`${why}, so Pillion runs as the headless hub.`);
+    console.log(`${why}, so Pillion runs as the headless hub. In this folder, its command is "npx pillion".`);
     return [process.execPath, inRoot('out/cli/pillion.js'), 'hub'];
   };
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)

@@ -15,7 +15,7 @@ export async function runHub(): Promise<void> {
   });
   const { mcpUrl, home, stopped } = await pillion.call('status', {});
   console.log(`Pillion is ready at ${mcpUrl}, with its data in ${home}.`);
-  console.log('From another terminal, "pillion pair" pairs a browser and "pillion agent add NAME" connects an agent.');
+  console.log('From another terminal, "pillion pair" pairs a browser and "pillion connect" sets up an agent.');
   if (stopped) console.log('All agents are stopped. "pillion resume" lets them work again.');
   if (hasTerminal) attendInTerminal(pillion);
   await ended;
