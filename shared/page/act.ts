@@ -77,6 +77,11 @@ export type Verdict = 'unseen' | 'hovered' | 'missed' | 'landed' | 'pressed' | '
 
 export type FieldValue = string | boolean | string[];
 
+export interface FieldEntry {
+  target: string;
+  value: FieldValue;
+}
+
 /** `text`, `value`, `select` and `check` are written by the page script. The others need keys or clicks. */
 export type FieldMethod = 'text' | 'value' | 'select' | 'check' | 'rich' | 'segments' | 'toggle' | 'combobox';
 
@@ -133,7 +138,8 @@ export interface ActOps {
   /** Ends the turn. With `report`, it returns what changed. */
   finish(input: { report: boolean }): { text: string; url: string; title: string; hidden: boolean };
 
-  planField(input: { turn: Turn; target: string; value: FieldValue }): PlannedField;
+  /** With `skipMissing`, a target that may be in another frame gives null. */
+  planFields(input: { turn: Turn; entries: FieldEntry[]; skipMissing: boolean }): (PlannedField | null)[];
   /** Checks the planned values, and gives the facts as they will be once all are written. */
   fieldFacts(input: { fields: Held[]; enter?: Keystroke }): ActionFacts[];
   /** Writes fields in order. It stops early when one starts work that the next may depend on, or fails. */

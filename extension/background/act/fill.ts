@@ -1,7 +1,8 @@
 import { Failure } from '../../../shared/failure.ts';
-import type { FieldValue, Input, PlannedField, Readback } from '../../../shared/page/act.ts';
+import type { FieldEntry, FieldValue, Input, PlannedField, Readback } from '../../../shared/page/act.ts';
+import { quoted } from '../../../shared/page/wording.ts';
 import { hasCode } from '../pages/call.ts';
-import type { Frame } from '../pages/frames.ts';
+import { pageOf, type Frame } from '../pages/frames.ts';
 import { click, press, sendKeys } from './gestures.ts';
 import { parseKey, strokeFor } from './keys.ts';
 import type { Scene } from './scene.ts';
@@ -52,8 +53,8 @@ async function choose(scene: Scene, field: Field, value: string): Promise<void> 
   }
   const { option, offered } = list;
   if (!option) {
-    const offers = offered.map((name) => JSON.stringify(name)).join(', ') || 'none';
-    throw new Failure('option_not_found', `${label} shows no option ${JSON.stringify(value)}. It shows ${offers}.`);
+    const offers = offered.map((name) => quoted(name)).join(', ') || 'none';
+    throw new Failure('option_not_found', `${label} shows no option ${quoted(value)}. It shows ${offers}.`);
   }
   // In a list of several choices, a click would take it away again.
   if (option.selected && list.multiple) return;
@@ -132,7 +133,7 @@ async function verify(scene: Scene, fields: Field[], beforeEnter: boolean): Prom
   if (refused.length > 0) {
     // An editor may draw its text late.
     if (beforeEnter) return verify(scene, fields, false);
-    const holds = refused.map(({ label, holds: value }) => `${label} holds ${JSON.stringify(value)}`).join('; ');
+    const holds = refused.map(({ label, holds: value }) => `${label} holds ${quoted(value)}`).join('; ');
     throw new Failure(
       'not_accepted',
       `The page did not keep what was entered: ${holds}. Check its format or length, or type slowly.`,
@@ -141,29 +142,33 @@ async function verify(scene: Scene, fields: Field[], beforeEnter: boolean): Prom
   if (read.some(({ state }) => state === 'reformatted')) scene.notes.push('The page has reformatted what was entered.');
 }
 
+/** One trip for all that the top frame holds, and one more for each of the others. */
+async function planAll(scene: Scene, entries: FieldEntry[]): Promise<Field[]> {
+  const { job, turn } = scene;
+  const top = await pageOf(job);
+  const atTop = await scene.enter(top, () => scene.call(top, 'planFields', { turn, entries, skipMissing: true }));
+  const fields: Field[] = [];
+  for (const [index, entry] of entries.entries()) {
+    const planIn = async (frame: Frame): Promise<{ found?: PlannedField | null }> => ({
+      found: (await scene.call(frame, 'planFields', { turn, entries: [entry], skipMissing: false }))[0],
+    });
+    const { found, frame } = atTop[index]
+      ? { found: atTop[index], frame: top }
+      : await scene.enterAt(entry.target, planIn);
+    if (found) fields.push({ ...found, frame, value: entry.value });
+  }
+  return fields;
+}
+
 /** Sets fields and reads them back. Everything is cleared before the first is touched, so one approval covers the call. */
-export async function fill(
-  scene: Scene,
-  entries: { target: string; value: FieldValue }[],
-  manner: Manner,
-): Promise<void> {
-  const { turn } = scene;
+export async function fill(scene: Scene, entries: FieldEntry[], manner: Manner): Promise<void> {
   if (manner.slowly && entries.some(({ value }) => String(value).length > MAX_SLOW_CHARACTERS)) {
     throw new Failure(
       'too_large',
       `At most ${MAX_SLOW_CHARACTERS} characters can be typed slowly. Leave out "slowly".`,
     );
   }
-  const planned = await Promise.allSettled(
-    entries.map(async ({ target, value }) => ({
-      ...(await scene.enterAt(target, (frame) => scene.call(frame, 'planField', { turn, target, value }))),
-      value,
-    })),
-  );
-  const fields = planned.map((result): Field => {
-    if (result.status === 'rejected') throw result.reason;
-    return result.value;
-  });
+  const fields = await planAll(scene, entries);
   const [first] = fields;
   if (!first) return;
   const submit = !manner.blur && (manner.submit || first.endsWithEnter);
@@ -185,4 +190,5 @@ export async function fill(
   if (submit || !pressesEnter) await verify(scene, fields, submit);
   scene.remaining = undefined;
   if (submit) await press(scene, { focused: true, frame: first.frame }, ENTER);
+  else scene.isSettled = !pressesEnter;
 }

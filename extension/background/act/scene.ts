@@ -34,6 +34,8 @@ export class Scene {
   /** The HTTP status of the page that the action led to. */
   status = 0;
   hasLanded = false;
+  /** The last step has waited for its own work. */
+  isSettled = false;
   /** What is left undone if the page navigates or opens a dialog now. */
   remaining?: string;
   /** The result is a view of the page in place of what changed. */

@@ -1,7 +1,9 @@
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, toFailureData } from '../../../shared/failure.ts';
-import type { ActOps, Held } from '../../../shared/page/act.ts';
-import type { PageHandlers } from '../../../shared/page/core.ts';
+import type { ActOps, FieldEntry, Held, Keystroke, PlannedField } from '../../../shared/page/act.ts';
+import { refIn, type PageHandlers } from '../../../shared/page/core.ts';
+import { folded } from '../../../shared/page/wording.ts';
+import { inOnePass } from '../core/pass.ts';
 import { describe } from '../core/refs.ts';
 import { resolveTarget } from '../core/targets.ts';
 import { editableKind, isChecked, isToggle, signatureOf } from './controls.ts';
@@ -10,7 +12,7 @@ import { checkState, checkValue, fieldAt, readBack, textOf, writeField, type Fie
 import { moveFocus } from './focus.ts';
 import type { Planned } from './form-facts.ts';
 import { heldElement, hold } from './held.ts';
-import { findOption, nativeOptions } from './options.ts';
+import { findOption, optionFor } from './options.ts';
 import { pollProbe } from './probe.ts';
 import { segmentTexts } from './segments.ts';
 import { sentinel } from './sentinel.ts';
@@ -18,15 +20,21 @@ import { asAgent, beginTurn, letTasksRun } from './turn.ts';
 
 type FieldOps = Pick<
   ActOps,
-  'planField' | 'fieldFacts' | 'writeFields' | 'checkField' | 'readBack' | 'segments' | 'findOption'
+  'planFields' | 'fieldFacts' | 'writeFields' | 'checkField' | 'readBack' | 'segments' | 'findOption'
 >;
 
-const plans = new WeakMap<Element, Field & { signature: string }>();
+interface Plan extends Field {
+  signature: string;
+  /** The value as the facts gave it. */
+  decided: string;
+}
 
-function planOf(held: Held): Field & { signature: string } {
-  const plan = plans.get(heldElement(held));
-  if (!plan) throw new Failure('page_changed', 'The page changed during the action. Take a snapshot.');
-  return plan;
+const plans = new WeakMap<Element, Plan>();
+
+function planOf(held: Held): Plan {
+  const planned = plans.get(heldElement(held));
+  if (!planned) throw new Failure('page_changed', 'The page changed during the action. Take a snapshot.');
+  return planned;
 }
 
 function isChoice({ method }: Field): boolean {
@@ -38,7 +46,7 @@ function plannedText(field: Field): string {
   const { element, values } = field;
   if (isToggle(element)) return textOf(field) === 'true' ? 'checked' : '';
   if (!(element instanceof HTMLSelectElement)) return textOf(field);
-  return values.map((value) => [...element.options].find((one) => one.value === value)?.label ?? value).join(', ');
+  return values.map((value) => optionFor(element, value)?.label ?? value).join(', ');
 }
 
 function factsOfField(field: Field, planned: Planned): ActionFacts[] {
@@ -50,47 +58,59 @@ function factsOfField(field: Field, planned: Planned): ActionFacts[] {
 }
 
 /** An option that was not there when the facts were taken must be the one that they named. */
-function refuseIfChanged(field: Field & { signature: string }, decided: string | undefined): void {
-  const { element, values } = field;
-  const swapped =
-    element instanceof HTMLSelectElement && nativeOptions(element, values) && plannedText(field) !== decided;
+function refuseIfChanged(field: Plan): void {
+  const { element } = field;
+  const swapped = folded(plannedText(field)) !== folded(field.decided);
   if (!swapped && (!isChoice(field) || signatureOf(element) === field.signature)) return;
   throw new Failure('interrupted', `${describe(element)} changed before its turn. Take a snapshot, and set it again.`);
 }
 
-const decidedTexts = new WeakMap<Element, string>();
+function plan({ target, value }: FieldEntry): PlannedField {
+  const field = fieldAt(resolveTarget(target), value);
+  const { element, method } = field;
+  checkValue(field);
+  plans.set(element, { ...field, signature: signatureOf(element), decided: plannedText(field) });
+  const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
+  return { held: hold(element), label: describe(element), method, endsWithEnter };
+}
+
+function planIfHere(entry: FieldEntry): PlannedField | null {
+  try {
+    return refIn(entry.target)?.frame ? null : plan(entry);
+  } catch (error) {
+    if (error instanceof Failure && error.code === 'target_not_found') return null;
+    throw error;
+  }
+}
+
+function factsOfAll(all: Plan[], enter: Keystroke | undefined): ActionFacts[] {
+  // A choice may reveal, enable or fill the fields after it, so those are checked when their turn comes.
+  const firstChoice = all.findIndex(isChoice);
+  for (const field of firstChoice < 0 ? all : all.slice(0, firstChoice + 1)) checkState(field);
+  const planned = new Map(all.map(({ element, decided }) => [element, decided]));
+  const last = all.at(-1);
+  return [
+    ...all.flatMap((field) => factsOfField(field, planned)),
+    ...(enter && last ? keyFacts(last.element, enter, planned) : []),
+  ];
+}
 
 export const fieldOps: PageHandlers<FieldOps> = {
-  planField({ turn, target, value }) {
-    const field = fieldAt(resolveTarget(target), value);
-    const { element, method } = field;
-    checkValue(field);
-    plans.set(element, { ...field, signature: signatureOf(element) });
-    beginTurn(turn, element);
-    const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
-    return { held: hold(element), label: describe(element), method, endsWithEnter };
+  planFields({ turn, entries, skipMissing }) {
+    const fields = inOnePass(() => entries.map(skipMissing ? planIfHere : plan));
+    const first = fields.find((field) => field !== null);
+    beginTurn(turn, first && heldElement(first.held));
+    return fields;
   },
 
-  fieldFacts({ fields, enter }) {
-    const all = fields.map(planOf);
-    // A choice may reveal, enable or fill the fields after it, so those are checked when their turn comes.
-    const firstChoice = all.findIndex(isChoice);
-    for (const field of firstChoice < 0 ? all : all.slice(0, firstChoice + 1)) checkState(field);
-    const planned = new Map(all.map((field) => [field.element, plannedText(field)]));
-    for (const [element, text] of planned) decidedTexts.set(element, text);
-    const last = all.at(-1);
-    return [
-      ...all.flatMap((field) => factsOfField(field, planned)),
-      ...(enter && last ? keyFacts(last.element, enter, planned) : []),
-    ];
-  },
+  fieldFacts: ({ fields, enter }) => inOnePass(() => factsOfAll(fields.map(planOf), enter)),
 
   async writeFields({ fields, blur }) {
     let written = 0;
     try {
       for (const field of fields.map(planOf)) {
         checkState(field);
-        refuseIfChanged(field, decidedTexts.get(field.element));
+        refuseIfChanged(field);
         asAgent(() => writeField(field));
         sentinel().edited.delete(field.element);
         written += 1;
@@ -113,8 +133,8 @@ export const fieldOps: PageHandlers<FieldOps> = {
   },
 
   segments({ field }) {
-    const plan = planOf(field);
-    return segmentTexts(plan.element, textOf(plan)).map(([segment, text]) => ({ held: hold(segment), text }));
+    const planned = planOf(field);
+    return segmentTexts(planned.element, textOf(planned)).map(([segment, text]) => ({ held: hold(segment), text }));
   },
 
   findOption: ({ field, value }) => findOption(heldElement(field), value),

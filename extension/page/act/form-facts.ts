@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
 import { nameOf } from '../core/names.ts';
+import { oncePerPass } from '../core/pass.ts';
 import { isSecret, secretKindOf } from '../core/secrets.ts';
 import { parentOf, queryAll } from '../core/tree.ts';
 import { valueOf } from '../core/values.ts';
@@ -93,11 +94,24 @@ export function addressOf(text: string): string {
   return (URL.parse(text, document.baseURI)?.href ?? text).slice(0, 4000);
 }
 
+const groupsSeen = oncePerPass(() => new Map<Element, { fields: Element[]; kinds: Kind[] }>());
+
+/** Each field of a form has the same ones around it, and a long form must not cost the square of its length. */
+function contentsOf(group: Element): { fields: Element[]; kinds: Kind[] } {
+  const seen = groupsSeen();
+  const known = seen.get(group);
+  if (known) return known;
+  const fields = membersOf(group, FIELDS);
+  const kinds = [...new Set(fields.flatMap((field) => (isInput(field, 'hidden') ? [] : (kindOf(field) ?? []))))];
+  seen.set(group, { fields, kinds });
+  return { fields, kinds };
+}
+
 /** Without `planned` the values are left out, for a gesture that sends none. */
 export function formFactsOf(control: Element, planned?: Planned): FormFacts | undefined {
   const form = formOf(control);
   const group = form ?? groupAround(control);
-  const fields = group ? membersOf(group, FIELDS) : [];
+  const { fields, kinds } = group ? contentsOf(group) : { fields: [], kinds: [] };
   if (!form && fields.length === 0) return undefined;
   const submitter = submitsForm(control) ? control : defaultButtonOf(control, group);
   const setting = (name: string): string | undefined =>
@@ -109,7 +123,7 @@ export function formFactsOf(control: Element, planned?: Planned): FormFacts | un
     method: form && (override || setting('method') || 'get').toLowerCase().slice(0, 20),
     action: form && addressOf(setting('action') ?? ''),
     submitName: submitter && tidy(nameOf(submitter), 300),
-    kinds: [...new Set(fields.flatMap((field) => (isInput(field, 'hidden') ? [] : (kindOf(field) ?? []))))],
+    kinds,
     values: planned ? valuesOf(fields, planned) : [],
     seal: sealed && bytesToHex(sha256(utf8ToBytes(SALT + JSON.stringify(sealed)))),
   };

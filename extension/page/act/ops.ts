@@ -3,6 +3,7 @@ import type { ActOps, Gesture, Prepared, Subject, Turn } from '../../../shared/p
 import type { PageHandlers } from '../../../shared/page/core.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
 import { FRAME_OWNERS, frameNumberOf, frameOwner } from '../core/frames.ts';
+import { inOnePass } from '../core/pass.ts';
 import { describe } from '../core/refs.ts';
 import { isSecret } from '../core/secrets.ts';
 import { resolveTarget } from '../core/targets.ts';
@@ -52,7 +53,7 @@ function prepareKey(turn: Turn, element: Element, gesture: Extract<Gesture, { ki
   if (isFrame(taker)) return { ...named(taker), facts: [], point: ORIGIN, isFrame: true };
   refuseIfDisabled(taker);
   if (turn.synthetic) refuseIfInimitable(taker, gesture.stroke);
-  const facts = keyFacts(taker, gesture.stroke);
+  const facts = inOnePass(() => keyFacts(taker, gesture.stroke));
   beginTurn(turn, taker === document.body ? undefined : taker);
   return { ...named(taker), facts, point: ORIGIN };
 }
@@ -69,7 +70,7 @@ function preparePointer(turn: Turn, element: Element, subject: Subject, gesture:
   if (gesture.kind === 'click' && gesture.button === 'middle' && editableKind(control)) {
     throw new Failure('refused', "A middle click in a field pastes the person's selection. Use browser_type.");
   }
-  const facts = gesture.kind === 'click' ? clickFacts(hit) : [];
+  const facts = gesture.kind === 'click' ? inOnePass(() => clickFacts(hit)) : [];
   beginTurn(turn, control);
   arm('pointer', control, gesture.kind === 'click' ? gesture.clicks : 0);
   const now = element.getBoundingClientRect();

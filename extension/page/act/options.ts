@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/failure.ts';
 import type { ActOps } from '../../../shared/page/act.ts';
+import { folded, quoted } from '../../../shared/page/wording.ts';
 import { nameOf } from '../core/names.ts';
 import { describe } from '../core/refs.ts';
 import { roleOf } from '../core/roles.ts';
@@ -9,26 +10,32 @@ import { hold } from './held.ts';
 
 const LISTED_OPTIONS = 20;
 
-/** Case, spacing and the way that accents are encoded do not tell options apart. */
-function folded(text: string): string {
-  return text.normalize('NFKC').replaceAll(/\s+/g, ' ').trim().toLowerCase();
+function enabledOptions(select: HTMLSelectElement): HTMLOptionElement[] {
+  return [...select.options].filter((option) => !option.matches(':disabled'));
+}
+
+export function optionFor(select: HTMLSelectElement, value: string): HTMLOptionElement | undefined {
+  const options = enabledOptions(select);
+  return (
+    options.find(({ label }) => label === value) ??
+    options.find((one) => one.value === value) ??
+    options.find(({ label }) => folded(label) === folded(value))
+  );
 }
 
 export function nativeOptions(select: HTMLSelectElement, values: string[]): HTMLOptionElement[] {
   if (values.length !== 1 && !select.multiple) {
     throw new Failure('invalid_arguments', `${describe(select)} takes exactly one value.`);
   }
-  const options = [...select.options].filter((option) => !option.matches(':disabled'));
   return values.map((value) => {
-    const option =
-      options.find(({ label }) => label === value) ??
-      options.find((one) => one.value === value) ??
-      options.find(({ label }) => folded(label) === folded(value));
+    const option = optionFor(select, value);
     if (option) return option;
-    const offered = options.slice(0, LISTED_OPTIONS).map(({ label }) => JSON.stringify(label));
+    const offered = enabledOptions(select)
+      .slice(0, LISTED_OPTIONS)
+      .map(({ label }) => quoted(label));
     throw new Failure(
       'option_not_found',
-      `${describe(select)} has no option ${JSON.stringify(value)} that can be chosen. It offers ${offered.join(', ') || 'none'}.`,
+      `${describe(select)} has no option ${quoted(value)} that can be chosen. It offers ${offered.join(', ') || 'none'}.`,
     );
   });
 }

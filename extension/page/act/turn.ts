@@ -40,9 +40,12 @@ export function currentTurn(): OpenTurn {
 }
 
 /** An animation draws it, so that the page's DOM, layout and hit tests stay as they are. */
-function outline(element: Element): Animation {
+function outline(element: Element): void {
   const style = { outline: '2px solid #6d5efc', outlineOffset: '2px' };
-  return element.animate([style, style], OUTLINE_MS);
+  const animation = element.animate([style, style], OUTLINE_MS);
+  // A running one would cost a frame sixty times a second.
+  animation.pause();
+  setTimeout(() => animation.finish(), OUTLINE_MS);
 }
 
 function catchChooser(turn: OpenTurn, event: Event): void {
@@ -109,7 +112,7 @@ export function beginTurn(turn: Turn, target?: Element): void {
     endWhenAbandoned(begun);
   }
   open.deadline = turn.deadline;
-  if (target && turn.visible) open.earlierAnimations.add(outline(target));
+  if (target && turn.visible) outline(target);
 }
 
 /** Runs code of ours that fires events, so that they and what follows from them count as the action's. */
