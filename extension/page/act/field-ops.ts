@@ -99,7 +99,9 @@ export const fieldOps: PageHandlers<FieldOps> = {
   planFields({ turn, entries, skipMissing }) {
     const fields = inOnePass(() => entries.map(skipMissing ? planIfHere : plan));
     const first = fields.find((field) => field !== null);
-    beginTurn(turn, first && heldElement(first.held));
+    const element = first && heldElement(first.held);
+    element?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    beginTurn(turn, element);
     return fields;
   },
 

@@ -31,12 +31,12 @@ function announce(element: Element, types: [string, string], relatedTarget: Elem
 }
 
 /** A page that is not in front fires no focus events, so they are made up for it. */
-export function moveFocus(to: Element | undefined): void {
+export function moveFocus(to: Element | undefined, options: FocusOptions = { preventScroll: true }): void {
   const focused = focusedElement();
   const from = focused && focused !== document.body ? focused : undefined;
   const next = to === document.body ? undefined : to;
   if (from === next) return;
-  if (next) (next as HTMLElement).focus();
+  if (next) (next as HTMLElement).focus(options);
   else (from as HTMLElement).blur();
   if (document.hasFocus() || focusedElement() === from) return;
   if (from) announce(from, ['blur', 'focusout'], next);

@@ -107,7 +107,7 @@ function doDefault(target: Element, { key, text, modifiers }: Keystroke): void {
   if (key === 'Escape') pressEscape();
   else if (key === 'Tab') {
     const stops = tabStops();
-    moveFocus(stops.at((stops.indexOf(target) + (shift ? -1 : 1)) % stops.length));
+    moveFocus(stops.at((stops.indexOf(target) + (shift ? -1 : 1)) % stops.length), { preventScroll: false });
   } else if (key === 'Enter') {
     if (text) pressEnter(target, shift);
   } else if (commands && key === 'a') selectContents(editableKind(target) ? target : document.body);
