@@ -37,6 +37,7 @@ describe.each(MODES.slice(1, 3))('$name', (mode) => {
       ['click', { target: '#inner' }],
       ['click', { target: '#label' }],
       ['click', { x: 100, y: 220 }],
+      ['drag', { startTarget: '#buy', endTarget: '#inner' }],
       ['press_key', { target: '#buy', key: 'Enter' }],
       ['press_key', { target: '#buy', key: ' ' }],
       ['press_key', { target: '#who', key: 'Return' }],

@@ -132,6 +132,13 @@ describe.each(MODES)('$name', (mode) => {
     );
   });
 
+  test('types a code into boxes that pass the focus along', async () => {
+    const box = '<input maxlength=1 oninput="this.nextElementSibling?.focus()">';
+    const { act, state } = await open(`<div id=code>${box.repeat(4)}</div>`, mode);
+    await act('type', { target: 'input:first-child', text: '4821', slowly: true });
+    expect(await state('[...code.children].map(({ value }) => value)')).toEqual(['4', '8', '2', '1']);
+  });
+
   test('fills every kind of field, or none when a value is wrong', async () => {
     const { act, fail, state } = await open(
       `${LOG}<form id=f onchange="log.push(event.target.name)"><input name=t><input name=n type=number><input name=c type=checkbox>
@@ -259,12 +266,13 @@ describe.each(MODES)('$name', (mode) => {
     const { act, state } = await open(
       `${LOG}<style>div { width: 120px; height: 50px; margin: 20px; border: 1px solid; user-select: none }</style>
       <div id=card draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
-      <div id=knob onpointerdown="held = true">Knob</div><div id=slot onpointerup="if (window.held) log.push('knob')">Slot</div>
+      <div id=link onclick="log.push('clicked')">Link</div><div id=knob onpointerdown="held = true">Knob</div><div id=slot onpointerup="if (window.held) log.push('knob')">Slot</div>
       <div id=lane style="margin-top:1500px" ondragover="event.preventDefault()" ondrop="event.preventDefault(); log.push(event.dataTransfer.getData('text'))">Lane</div>`,
       mode,
     );
     await act('drag', { startTarget: '#card', endTarget: '#lane' });
     await act('drag', { startTarget: '#knob', endTarget: '#slot' });
+    await act('drag', { startTarget: '#link', endTarget: '#link' });
     expect(await state('log')).toEqual(['card', 'knob']);
   });
 });

@@ -67,7 +67,11 @@ export async function drag(scene: Scene, startTarget: string, endTarget: string)
   if (!trusted) return carry(scene, start, from, zone);
   // Left to itself, the browser would hand the drag to the operating system and the person's own mouse.
   const stopHearing = onDebuggerEvent(job.tab.id, (method, params) => {
-    if (method === 'Input.dragIntercepted') trusted.drag = { data: (params as { data: unknown }).data };
+    if (method !== 'Input.dragIntercepted') return;
+    const { data } = params as { data: { items: { mimeType: string; data: string }[] } };
+    // The browser would open a link that is dropped on nothing.
+    const items = data.items.filter((item) => item.mimeType !== 'text/uri-list' || job.allows(item.data));
+    trusted.drag = { data: { ...data, items } };
   });
   try {
     await trusted.send('Input.setInterceptDrags', { enabled: true });

@@ -18,6 +18,16 @@ const FIRST_DRAW_MS = 3000;
 
 const takingInput = new WeakSet<Frame>();
 
+/** Whether the link that is followed, or the form that is sent, goes somewhere that the agent may go. */
+function staysWithinReach(job: Job, { gesture, control, form }: ActionFacts): boolean {
+  // A script link goes nowhere, and a file that the page made is the page's own.
+  const isOpen = (url: string | undefined, access: 'read' | 'change'): boolean =>
+    url === undefined || /^(javascript|blob|data|about):/.test(url) || job.allows(url, access);
+  const submits = gesture === 'submit' || (gesture === 'click' && control.submits);
+  if (submits && !isOpen(form?.action, form?.method === 'get' ? 'read' : 'change')) return false;
+  return gesture !== 'click' || isOpen(control.href, 'read');
+}
+
 /** One action in one tab: its input mode, the frames that it has entered, and what it has seen so far. */
 export class Scene {
   readonly job: Job;
@@ -99,13 +109,7 @@ export class Scene {
         'You may read the frame that holds the target, but not change it. Ask the person.',
       );
     }
-    for (const { control, form, gesture } of facts) {
-      const submits = control.submits || gesture === 'submit';
-      // A script link goes nowhere, and a file that the page made is the page's own.
-      const destinations = [control.href, submits ? form?.action : undefined].filter(
-        (url) => url !== undefined && /^(click|submit)$/.test(gesture) && !/^(javascript|blob|data|about):/.test(url),
-      );
-      if (destinations.every((url) => this.job.allows(url ?? ''))) continue;
+    if (!facts.every((one) => staysWithinReach(this.job, one))) {
       throw new Failure(
         'not_allowed',
         'That leads to an address that is closed to agents. If it is needed, use browser_ask_user.',

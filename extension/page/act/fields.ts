@@ -6,6 +6,7 @@ import { queryAll } from '../core/tree.ts';
 import { valueOf } from '../core/values.ts';
 import { editableKind, isChecked, isInput, isTextField, isToggle, refuseIfDisabled } from './controls.ts';
 import { selectContents, takeFocus } from './focus.ts';
+import { typedInto } from './guard.ts';
 import { imitateText } from './imitate-keys.ts';
 import { nativeOptions } from './options.ts';
 import { holdsSegments, segmentsOf, segmentTexts } from './segments.ts';
@@ -164,7 +165,9 @@ function stateOf(field: Field): Readback['state'] {
     const input = element as HTMLInputElement;
     return exactIf(input.value === normalised(input, text));
   }
-  const held = isTextField(element) ? element.value : (element as HTMLElement).innerText;
+  // A row of code boxes takes one character in each.
+  const holders = typedInto.has(element) ? [...typedInto] : [element];
+  const held = holders.map((one) => (isTextField(one) ? one.value : (one as HTMLElement).innerText)).join('');
   const spaced = (one: string): string => one.replaceAll(/[\s\u200b\ufeff]+/g, ' ').trim();
   if (spaced(held) === spaced(text)) return 'exact';
   // Masks add and drop punctuation, and completion adds to the end. Text that doubled or was cut is another matter.

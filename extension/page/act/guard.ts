@@ -16,6 +16,8 @@ interface Guard {
 }
 
 let guard: Guard | undefined;
+/** The fields that the last run of keys went to, in order. */
+export const typedInto = new Set<Element>();
 
 function takerOf(event: MouseEvent): Element {
   const [target] = event.composedPath();
@@ -36,6 +38,7 @@ function hearMove(event: MouseEvent): void {
 
 export function arm(kind: Guard['kind'], control: Element | undefined, clicks = 1): void {
   guard = { kind, control, signature: control && signatureOf(control), clicks, verdict: 'unseen' };
+  typedInto.clear();
   addEventListener('pointermove', hearMove, true);
 }
 
@@ -80,6 +83,7 @@ function judgeKey(armed: Guard, event: KeyboardEvent | InputEvent): void {
   // Code boxes pass the focus along as they fill, and labels change with what is typed.
   const typesOn =
     types && editableKind(focused) !== undefined && (focused === armed.control || armed.verdict === 'landed');
+  if (typesOn) typedInto.add(focused);
   if (typesOn || (focused === armed.control && signatureOf(focused) === armed.signature)) armed.verdict = 'landed';
   else {
     armed.verdict = armed.verdict === 'landed' ? 'changed' : 'missed';

@@ -169,7 +169,12 @@ export const actOps: PageHandlers<ActOps> = {
 
   dropFacts({ from, target }) {
     const zone = resolveTarget(target);
-    return { held: hold(zone), facts: [dropFacts(heldElement(from), zone)] };
+    const dragged = heldElement(from);
+    if (isSecret(dragged)) throw new Failure('refused', 'What a secret field holds cannot be dragged out of it.');
+    currentTurn().dragging = true;
+    // Buttons and menus may act on the press or the release alone.
+    const pressed = [dragged, zone].filter((one) => controlOf(one).matches('button, input, [role=menuitem]'));
+    return { held: hold(zone), facts: inOnePass(() => [dropFacts(dragged, zone), ...pressed.flatMap(clickFacts)]) };
   },
 
   dropPoint({ held }) {

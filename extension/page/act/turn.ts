@@ -22,6 +22,7 @@ interface OpenTurn extends Turn, Pick<Progress, 'popup' | 'chooser'> {
   resources: Set<string>;
   /** The last navigation that the page began. It may yet cancel or intercept it. */
   leaving?: NavigateEvent;
+  dragging?: boolean;
   nativeDrag?: Event;
   imitating?: boolean;
 }
@@ -71,6 +72,8 @@ function hearAgent(turn: OpenTurn, event: Event): boolean {
     return isLate;
   }
   if (event.type === 'click' && (isAgents || !event.isTrusted)) catchChooser(turn, event);
+  // A drag that ends where it began is a click, which was never decided on.
+  if (event.type === 'click' && turn.dragging && event.isTrusted !== turn.synthetic) block(event);
   if (event.type === 'dragstart') turn.nativeDrag = event;
   if (event.isTrusted !== turn.synthetic) guardEvent(event);
   if (isAgents) steerDefault(event, (url, blocked) => (turn.popup = { url, blocked }));
