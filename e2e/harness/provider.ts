@@ -18,7 +18,7 @@ export interface ProviderRequest {
   prompt: string;
 }
 
-export interface Answer {
+interface Answer {
   text?: string;
   calls?: { name: string; input: unknown }[];
   /** An HTTP error, with `text` as its message. */

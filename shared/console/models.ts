@@ -8,7 +8,7 @@ export const PROVIDERS = {
 } as const;
 export type Provider = keyof typeof PROVIDERS;
 
-export const modelChoice = z.strictObject({
+const modelChoice = z.strictObject({
   provider: z.enum(Object.keys(PROVIDERS) as Provider[]),
   model: z.string().max(200),
   /** Empty for the provider's own address. */

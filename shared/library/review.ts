@@ -53,7 +53,7 @@ const feedback = z.strictObject({
   request: z.string().max(4000),
   answers: z.array(z.strictObject({ url: z.string(), answer: z.string().max(1000) })),
 });
-export type Feedback = z.infer<typeof feedback>;
+type Feedback = z.infer<typeof feedback>;
 
 /** What the person can do about a proposal. `id` ties each to the one that they saw. */
 export const reviewAction = z.discriminatedUnion('kind', [

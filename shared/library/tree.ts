@@ -21,7 +21,7 @@ export interface Placement {
   placedAt: number;
 }
 
-export interface Removal {
+interface Removal {
   folderPath: string;
   removedAt: number;
 }

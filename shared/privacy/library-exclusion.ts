@@ -2,7 +2,7 @@ import { isPrivateHost } from '../consent/registrable.ts';
 import { hostOf, parseSiteList, SiteSet } from '../consent/sites.ts';
 
 /** The entry that stands for local files. */
-export const LOCAL_FILES = 'file';
+const LOCAL_FILES = 'file';
 const LOCAL_FILES_ENTRY = /(?<=^|[\s,;])file(?::\S*)?(?=$|[\s,;])/gi;
 
 export interface PrivacyRules {

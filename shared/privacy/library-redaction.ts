@@ -67,3 +67,24 @@ export function redactWords(text: string, redact: boolean, keptBack: KeptBack): 
   if (!redact) return withoutAddresses;
   return redactText(withoutAddresses.replace(EMAIL, '[email]').replace(LONG_NUMBER, '[number]'));
 }
+
+/** A page with no title of its own is given its address, its file's name or its path, with the escapes decoded. */
+export function redactTitle(
+  { url, title }: { url: string; title: string },
+  redact: boolean,
+  keptBack: KeptBack,
+): string {
+  const { host = '', pathname = '' } = URL.parse(url) ?? {};
+  const bare = (text: string): string => text.replace(/^(?:https?:\/\/)?(?:www\.)?/, '');
+  if (!redact) return redactWords(title, redact, keptBack);
+  if (host && [`${bare(host)}/`, `${bare(host)}?`].some((start) => bare(title).startsWith(start))) {
+    return bare(redactAddress(url, redact));
+  }
+  const identifiers = pathname.split('/').map(percentDecoded).filter(isIdentifier);
+  const own = url.startsWith('file:') ? title.replace(/(?:[/\\][^/\\]+)+(?=[/\\])/, '/~') : title;
+  return redactWords(
+    identifiers.reduce((rest, identifier) => rest.replaceAll(identifier, '~'), own),
+    redact,
+    keptBack,
+  );
+}

@@ -11,7 +11,7 @@ import {
 } from '../library/tree.ts';
 import type { KeptBack, KeptBackReason } from './library-exclusion.ts';
 import { aliasesFor, mapBack } from './library-mapping.ts';
-import { KEPT_BACK, redactAddress, redactWords } from './library-redaction.ts';
+import { KEPT_BACK, redactAddress, redactTitle, redactWords } from './library-redaction.ts';
 
 const DAY = 86_400_000;
 const MAX_TITLE = 200;
@@ -26,7 +26,7 @@ export interface SentState {
   removedByUser: { url: string; removedFromFolder: string }[];
 }
 
-export interface SentItem extends Page {
+interface SentItem extends Page {
   sentUrl: string;
   sentTitle: string;
   isBookmark: boolean;
@@ -45,10 +45,8 @@ export interface Privacy {
   redact: boolean;
 }
 
-function titleFor({ url, title }: Page, { keptBack, redact }: Privacy): string {
-  // A browser titles a local folder, and some files, with the whole path.
-  const own = redact && url.startsWith('file:') ? title.replace(/(?:[/\\][^/\\]+)+(?=[/\\])/, '/~') : title;
-  return redactWords(own, redact, keptBack).slice(0, MAX_TITLE).toWellFormed();
+function titleFor(page: Page, { keptBack, redact }: Privacy): string {
+  return redactTitle(page, redact, keptBack).slice(0, MAX_TITLE).toWellFormed();
 }
 
 /** A folder that holds nothing but pages that are kept back would give them away by its name. */

@@ -29,13 +29,14 @@ const hiddenHost = fc.constantFrom(
   '100.99.1.1',
   'box.tail1.ts.net',
 );
-const anyPage: fc.Arbitrary<Secretive> = fc.tuple(word, word, digits, fc.uuid(), hiddenHost, fc.nat(9)).map(
+const anyPage: fc.Arbitrary<Secretive> = fc.tuple(word, word, digits, fc.uuid(), hiddenHost, fc.nat(10)).map(
   ([a, b, number, uuid, host, kind]) =>
     [
       { url: `https://${host}/${a}`, title: `About ${b}`, secrets: [host, a, b], isKeptBack: true },
       { url: `https://open.example/skipped/${a}`, title: `About ${b}`, secrets: [a, b], isKeptBack: true },
       { url: `https://${a}:${b}@open.example/x`, title: 'Signed in', secrets: [a, b] },
-      { url: `https://open.example/find?q=${a}#${b}`, title: `open.example/find?q=${a}`, secrets: [a, b] },
+      { url: `https://open.example/find?q=${a}#${b}`, title: `open.example/find?q=${a} ${b}`, secrets: [a, b] },
+      { url: `https://open.example/scans/${uuid}.png`, title: `${uuid}.png (800×600)`, secrets: [uuid] },
       { url: `https://open.example/${number}-${a}/${uuid}`, title: `Call ${number}`, secrets: [number, a, uuid] },
       { url: `https://${a}.slack.com/inbox`, title: `Inbox ${b}@mail.example`, secrets: [a, b] },
       { url: `file:///home/${a}/report.pdf`, title: `/home/${a}/report.pdf`, secrets: [a] },

@@ -1,13 +1,15 @@
 import type { Indexed } from '../../../shared/library/requests.ts';
 import type { Verdict } from '../../../shared/library/review.ts';
 import { bookmarksIn, isFileable } from '../../../shared/library/tree.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import { askHub } from '../link/channel.ts';
 import { drawMenu } from './menu.ts';
 import { findLibrary, saveRecords } from './root.ts';
 import { inTurn, lasting, passing, readSettings } from './storage.ts';
 
 const QUIET_MS = 300;
-const MAX_INDEXED = { bookmarks: 50_000, title: 300, url: 4000 };
+/** A frame that is too large would cost the link, at every connection. This holds some 40,000 bookmarks. */
+const MAX_INDEX_CHARACTERS = LIMITS.deviceFrameBytes / 4;
 
 /** The index that the hub has. */
 let told: string | undefined;
@@ -37,10 +39,11 @@ async function refresh(): Promise<void> {
     if (chrome.contextMenus) await drawMenu(found);
     return found;
   });
+  let size = 0;
   const bookmarks = (library ? bookmarksIn(library.tree) : [])
-    .filter(({ url }) => isFileable(url) && url.length <= MAX_INDEXED.url)
-    .slice(0, MAX_INDEXED.bookmarks)
-    .map(({ url, title, path }): Indexed => [url, title.slice(0, MAX_INDEXED.title), path.join('/')]);
+    .filter(({ url }) => isFileable(url))
+    .map(({ url, title, path }): Indexed => [url, title, path.join('/')])
+    .filter((entry) => (size += JSON.stringify(entry).length) <= MAX_INDEX_CHARACTERS);
   const index = JSON.stringify(bookmarks);
   if (index !== told) await askHub('library_index', { bookmarks }).then(() => (told = index), ignore);
 }

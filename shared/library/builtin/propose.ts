@@ -7,7 +7,7 @@ import { describePages, wordsOf, type Described } from './terms.ts';
 import { comparer, dropBoilerplate, featuresOf, usesOf, normalised, sumOf, weighted, type Vector } from './vectors.ts';
 
 /** Clustering takes memory by the square. Tabs past this many wait for the next round. */
-export const MAX_SORTED_AT_ONCE = 3000;
+const MAX_SORTED_AT_ONCE = 3000;
 /** How alike, on average, the pages of a folder are, and those of a subfolder. */
 const ALIKE = 0.16;
 const ALIKE_WITHIN = 0.2;

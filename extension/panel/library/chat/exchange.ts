@@ -9,6 +9,7 @@ import type { ChatRequest, ModelIdentity } from '../../../../shared/library/requ
 import { privacyRules } from '../../../../shared/library/settings.ts';
 import { NEW_CONVERSATION, type Conversation } from '../../../../shared/library/stored.ts';
 import { bookmarksIn } from '../../../../shared/library/tree.ts';
+import { LIMITS } from '../../../../shared/limits.ts';
 import { originsOf, type Scope } from '../../../../shared/privacy/library-state.ts';
 import { ask } from '../../worker.ts';
 import { passing, readWorld, type World } from '../store.ts';
@@ -46,6 +47,9 @@ export async function changeConversation(change: (now: Conversation) => Partial<
 
 function stream(request: ChatRequest, { signal, onText }: Surroundings): Promise<ModelReply> {
   signal.throwIfAborted();
+  if (JSON.stringify(request).length > LIMITS.deviceFrameBytes / 4) {
+    throw new Failure('too_large', 'That is more than any model can read. Leave the library out, or skip some sites.');
+  }
   const port = chrome.runtime.connect({ name: CHAT_PORT });
   const { promise, resolve, reject } = Promise.withResolvers<ModelReply>();
   signal.addEventListener('abort', () => reject(signal.reason));
