@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_DENYLIST } from './denylist.ts';
-import { isPrivateHost, siteOf } from './registrable.ts';
+import { isPrivateHost } from './private-host.ts';
+import { siteOf } from './registrable.ts';
 import { hostOf, parseSiteList, SiteSet } from './sites.ts';
 
 const domain = fc.domain().filter((name) => !name.startsWith('www.') && !name.includes('--'));

@@ -1,4 +1,4 @@
-import { isPrivateHost } from '../consent/registrable.ts';
+import { isPrivateHost } from '../consent/private-host.ts';
 import { hostOf, parseSiteList, SiteSet } from '../consent/sites.ts';
 
 /** The entry that stands for local files. */

@@ -1,4 +1,4 @@
-import { isPrivateHost } from '../../../shared/consent/registrable.ts';
+import { isPrivateHost } from '../../../shared/consent/private-host.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { PROVIDERS, type ModelChoice, type Provider } from '../../../shared/console/models.ts';
 import { Failure } from '../../../shared/failure.ts';

@@ -1,6 +1,6 @@
 import { within } from '../../../shared/apps/host.ts';
 import { APP_LIMITS } from '../../../shared/apps/limits.ts';
-import { isPrivateHost } from '../../../shared/consent/registrable.ts';
+import { isPrivateHost } from '../../../shared/consent/private-host.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { Failure } from '../../../shared/failure.ts';
 import type { Job } from '../job.ts';

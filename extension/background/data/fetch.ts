@@ -1,6 +1,7 @@
 import type { Fetched } from '../../../shared/commands/data.ts';
 import type { Gate } from '../../../shared/consent/categories.ts';
-import { isPrivateHost, siteOf } from '../../../shared/consent/registrable.ts';
+import { isPrivateHost } from '../../../shared/consent/private-host.ts';
+import { siteOf } from '../../../shared/consent/registrable.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { Failure } from '../../../shared/failure.ts';
 import { LIMITS } from '../../../shared/limits.ts';

@@ -21,7 +21,9 @@ export interface World {
   snapshots: Storage.SnapshotEntry[];
 }
 
-const GATHER_MS = 120;
+/** A change is read once its events have gathered. A storm of them is read with a rest in between. */
+const GATHER_MS = 15;
+const REST_MS = 200;
 const FALLBACK_MS = 30_000;
 
 async function readSettings(): Promise<LibrarySettings> {
@@ -109,7 +111,7 @@ export function readWorld(parts = PARTS): Promise<World> {
   return read;
 }
 
-function markStale(parts: Part[]): void {
+function markStale(parts: Part[], waitMs = GATHER_MS): void {
   for (const part of parts) stale.add(part);
   if (stale.size === 0 || timer !== undefined) return;
   timer = window.setTimeout(() => {
@@ -117,9 +119,9 @@ function markStale(parts: Part[]): void {
     stale.clear();
     void readWorld(wanted).finally(() => {
       timer = undefined;
-      markStale([]);
+      markStale([], REST_MS);
     });
-  }, GATHER_MS);
+  }, waitMs);
 }
 
 export function followBrowser(): void {

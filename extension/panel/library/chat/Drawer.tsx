@@ -6,7 +6,7 @@ import type { ModelIdentity } from '../../../../shared/library/requests.ts';
 import { privacyRules } from '../../../../shared/library/settings.ts';
 import { keptBackBy } from '../../../../shared/privacy/library-exclusion.ts';
 import { ask, tell, usePanelState } from '../../worker.ts';
-import { readWorld, type World } from '../store.ts';
+import type { World } from '../store.ts';
 import type { Chat } from './useChat.ts';
 
 const ASK_AGAIN_MS = 3000;
@@ -20,11 +20,8 @@ const PRESETS = [
   },
 ] as const;
 
-async function sortHere(): Promise<void> {
-  const [{ proposeFolders }, { pages, library, settings, denied }] = await Promise.all([
-    import('../../../../shared/library/builtin/propose.ts'),
-    readWorld(),
-  ]);
+async function sortHere({ pages, library, settings, denied }: World): Promise<void> {
+  const { proposeFolders } = await import('../../../../shared/library/builtin/propose.ts');
   const keptBack = keptBackBy(privacyRules(settings, denied));
   const proposal = proposeFolders(pages, library, (url) => keptBack(url) !== undefined);
   if (proposal.folders.length > 0) return ask('library_propose', { proposal, proposer: 'builtin', by: 'Pillion' });
@@ -64,7 +61,7 @@ export function Drawer({ world, chat, onClose }: { world: World; chat: Chat; onC
           Built in: groups {count(unsorted, 'unsorted tab')} by subject. Nothing leaves this device.
         </p>
         {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- the drawer opens on request, far down the tab order */}
-        <Button autoFocus variant="primary" icon={Zap} onPress={() => void sortHere().catch(toastError)}>
+        <Button autoFocus variant="primary" icon={Zap} onPress={() => void sortHere(world).catch(toastError)}>
           Propose folders
         </Button>
       </div>
