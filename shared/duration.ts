@@ -1,7 +1,10 @@
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+
 const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
+  ['d', 24 * HOUR],
+  ['h', HOUR],
+  ['min', MINUTE],
 ] as const;
 
 /** A rough length of time for people and models, such as `3 min`. */

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { startPillion } from '../start.ts';
 import { attendInTerminal } from './terminal.ts';
 
 export async function runHub(): Promise<void> {
+  // On a machine with memory to spare, V8 lets a busy hub's garbage grow to several times what it keeps.
+  setFlagsFromString('--heap-growing-percent=25');
   // One fault in the background must not take every agent's hub down.
   process.on('unhandledRejection', (error) => console.error(error));
   const hasTerminal = process.stdin.isTTY && process.stdout.isTTY;

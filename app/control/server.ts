@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { OPERATIONS, type CallOperation, type OperationName } from '../../shared/console/operations.ts';
+import { MINUTE } from '../../shared/duration.ts';
 import { Failure, parseInput, toFailureData } from '../../shared/failure.ts';
 import { newId, newSecret } from '../hub/ids.ts';
 import type { Services } from '../hub/services.ts';
-import { MINUTE } from '../hub/settings.ts';
 import { runningHubPath, type RunningHub } from './address.ts';
 import { CLI_OPERATIONS } from './allowed.ts';
 

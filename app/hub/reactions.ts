@@ -1,6 +1,6 @@
+import { HOUR } from '../../shared/duration.ts';
 import { Failure } from '../../shared/failure.ts';
 import { PERSON } from './agents.ts';
-import { HOUR } from './audit/log.ts';
 import type { Ticket } from './dispatch/ticket.ts';
 import { STOPPED } from './policy/policy.ts';
 import { tabKey } from './policy/tab-use.ts';

@@ -1,10 +1,9 @@
 import type { Settings } from '../../shared/console/core.ts';
+import { MINUTE } from '../../shared/duration.ts';
 import { TIMES } from '../../shared/limits.ts';
 import type { AuditLog } from './audit/log.ts';
 import type { Changes } from './changes.ts';
 import type { Store } from './store/store.ts';
-
-export const MINUTE = 60_000;
 
 const DEFAULTS: Settings = {
   auditRetentionDays: 0,

@@ -30,7 +30,7 @@ for (let index = 0; index < AGENTS; index++)
   tokens.push((await callHub('agent_add', { name: `agent ${index}` })).token);
 
 // Bare HTTP, so that the two cores go to the hub and not to 20 copies of the SDK's client.
-const pool = new Agent({ keepAlive: true });
+const pool = new Agent({ keepAlive: true, maxSockets: 200 });
 async function call(count: number): Promise<boolean> {
   const agent = count % AGENTS;
   const device = names[Math.floor(count / AGENTS) % DEVICES]!;

@@ -2,6 +2,7 @@ import { labelOf } from '../../../shared/apps/gate.ts';
 import type { AppTool } from '../../../shared/apps/replies.ts';
 import type { Approval } from '../../../shared/consent/approval.ts';
 import type { Gate } from '../../../shared/consent/categories.ts';
+import { MINUTE } from '../../../shared/duration.ts';
 import { Failure } from '../../../shared/failure.ts';
 import type { Agent } from '../agents.ts';
 import { actionCard } from '../dispatch/cards.ts';
@@ -9,7 +10,6 @@ import { checkAnswer, checkAttended, lasting } from '../dispatch/gates.ts';
 import type { Ticket } from '../dispatch/ticket.ts';
 import type { Answer } from '../policy/approvals.ts';
 import type { Services } from '../services.ts';
-import { MINUTE } from '../settings.ts';
 
 const DESTRUCTIVE: Gate = {
   category: 'unknown',

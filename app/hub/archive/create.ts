@@ -1,9 +1,9 @@
+import { MINUTE } from '../../../shared/duration.ts';
 import { inParallel } from '../../../shared/archive/pool.ts';
 import type { SavedPage } from '../../../shared/archive/records.ts';
 import type { InputOf, OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { HubJob } from '../dispatch/hub-jobs.ts';
 import type { Services } from '../services.ts';
-import { MINUTE } from '../settings.ts';
 import type { Archives } from './archives.ts';
 import { closeSaved } from './closing.ts';
 import { listedArchive, listedPage, tally } from './listed.ts';

@@ -12,6 +12,7 @@ import { MIGRATIONS } from '../store/migrations.ts';
 import { Store } from '../store/store.ts';
 import { verifyChain } from './chain.ts';
 import { exportAudit } from './export.ts';
+import { indexRows } from './indexing.ts';
 import { AuditLog } from './log.ts';
 import { queryActivity, queryAudit } from './query.ts';
 
@@ -70,20 +71,24 @@ test('retention keeps the chain verifiable, and says what it removed', async () 
   expect(await verifyChain(store)).toMatchObject({ intact: true, rows: 2 });
 });
 
-test('search and filters combine', () => {
+test.each([0, 100])('search and filters combine, with %i later rows to bring the index up', (later) => {
   write(
     { summary: 'Click "Löschen"', agent: 'ann', site: 'shop.test', outcome: 'allowed' },
     { summary: 'Click "注文を確定する"', agent: 'ann 2', site: 'my.shop.test', outcome: 'denied' },
   );
   vi.setSystemTime(Date.now() + 1000);
   write({ kind: 'result', summary: 'Type', agent: 'ann', detail: { effects: ['POST shop.test/orders'] } });
+  write(...Array.from({ length: later }, () => ({ kind: 'stop' as const, summary: 'Stop' })));
   expect(found({ search: 'LOSCH' })).toEqual([1]);
   expect(found({ search: '確定' })).toEqual([2]);
   expect(found({ search: 'shop.test/ord' })).toEqual([3]);
   expect(found({ agent: 'ann' })).toEqual([3, 1]);
   expect(found({ site: 'shop.test', search: 'click' })).toEqual([1]);
   expect(found({ problems: true })).toEqual([2]);
-  expect([found({ since: Date.now() }), found({ until: Date.now() - 1, agent: 'ann' })]).toEqual([[3], [1]]);
+  expect([found({ since: Date.now(), kind: 'result' }), found({ until: Date.now() - 1, agent: 'ann' })]).toEqual([
+    [3],
+    [1],
+  ]);
   expect(queryActivity(store, 2)).toMatchObject([{ calls: 0 }, { calls: 2, problems: 1 }]);
 });
 
@@ -92,7 +97,10 @@ test('any text is a valid search, and finds the row that holds it', () => {
     fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('"', 'a OR', 'NEAR(', '*', 'x:y')),
     (summary) => {
       write({ summary });
-      expect(found({ search: summary })[0]).toBe(found({})[0]);
+      const [id] = found({});
+      expect(found({ search: summary })[0]).toBe(id);
+      store.commitNow(() => indexRows(store));
+      expect(found({ search: summary })[0]).toBe(id);
     },
   );
   return fc.assert(property, { seed: 7, numRuns: 300 });

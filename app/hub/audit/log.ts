@@ -4,9 +4,8 @@ import { redactText } from '../../../shared/privacy/text.ts';
 import type { Changes } from '../changes.ts';
 import type { Store } from '../store/store.ts';
 import { anchorOf, hashOf, lastIdEver, type Link } from './chain.ts';
-import { indexedWords, isProblem } from './search-words.ts';
+import { indexRows, ROWS_PER_BATCH } from './indexing.ts';
 
-export const HOUR = 3_600_000;
 const MAX_TEXT = 500;
 const PRUNED_PER_TURN = 500;
 
@@ -39,20 +38,7 @@ export class AuditLog {
     const at = Date.now();
     const json = scrubbed(event);
     store.run('INSERT INTO audit VALUES (?, ?, ?, ?)', id, at, json, hashOf(previous, at, json));
-    store.run(
-      'INSERT INTO audit_search (rowid, words) VALUES (?, ?)',
-      id,
-      indexedWords(JSON.parse(json) as AuditEvent),
-    );
-    if (event.kind === 'request' || isProblem(event)) {
-      store.run(
-        `INSERT INTO audit_activity VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET calls = calls + excluded.calls, problems = problems + excluded.problems`,
-        at - (at % HOUR),
-        Number(event.kind === 'request'),
-        Number(isProblem(event)),
-      );
-    }
+    if (id % ROWS_PER_BATCH === 0) indexRows(store);
     this.#changes.announce('audit');
   }
 
@@ -83,6 +69,7 @@ export class AuditLog {
       const last = doomed.at(-1);
       if (!last) break;
       store.commitNow(() => {
+        indexRows(store);
         store.run('UPDATE audit_anchor SET id = ?, hash = ?', last.id, last.hash);
         store.run('DELETE FROM audit WHERE id <= ?', last.id);
         for (const { id } of doomed) store.run('DELETE FROM audit_search WHERE rowid = ?', id);

@@ -1,8 +1,9 @@
 import type { ActivityBucket, AuditEvent, AuditFilter, AuditRow } from '../../../shared/console/audit.ts';
+import { HOUR } from '../../../shared/duration.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredRow } from './chain.ts';
-import { HOUR } from './log.ts';
-import { matchQuery } from './search-words.ts';
+import { activityOf, unindexedRows } from './indexing.ts';
+import { matches, matchQuery } from './search-words.ts';
 
 interface Page {
   before?: number;
@@ -24,7 +25,13 @@ export function queryAudit(store: Store, query: AuditFilter & Page, order: 'ASC'
   // FTS5 narrows by rowid only when the bounds are integers, and JavaScript numbers are bound as reals.
   const range = [BigInt(after), BigInt(before), query.limit];
   const match = matchQuery(store, query);
-  const rows = match
+  // Read before the index, so that a row which the hub indexes meanwhile is found twice rather than missed.
+  const latest = match
+    ? unindexedRows(store).filter(
+        ({ id, event }) => id > after && id < before && matches(JSON.parse(event) as AuditEvent, query),
+      )
+    : [];
+  const indexed = match
     ? store.all<StoredRow>(
         `SELECT * FROM audit WHERE id IN (
            SELECT rowid FROM audit_search WHERE audit_search MATCH ? AND rowid > ? AND rowid < ?
@@ -34,7 +41,11 @@ export function queryAudit(store: Store, query: AuditFilter & Page, order: 'ASC'
         ...range,
       )
     : store.all<StoredRow>(`SELECT * FROM audit WHERE id > ? AND id < ? ORDER BY id ${order} LIMIT ?`, ...range);
-  return rows.map(({ id, at, event, hash }) => ({ id, at, ...(JSON.parse(event) as AuditEvent), hash }));
+  const rows = [...new Map([...indexed, ...latest].map((row) => [row.id, row])).values()];
+  rows.sort((a, b) => (order === 'ASC' ? a.id - b.id : b.id - a.id));
+  return rows
+    .slice(0, query.limit)
+    .map(({ id, at, event, hash }) => ({ id, at, ...(JSON.parse(event) as AuditEvent), hash }));
 }
 
 /** One bucket for each of the last `hours`, oldest first, empty ones included. */
@@ -44,9 +55,11 @@ export function queryActivity(store: Store, hours: number): ActivityBucket[] {
     'SELECT hour AS at, calls, problems FROM audit_activity WHERE hour >= ?',
     first,
   );
-  const byHour = new Map(rows.map((row) => [row.at, row]));
+  const byHour = Map.groupBy([...rows, ...unindexedRows(store).map(activityOf)], ({ at }) => at);
   return Array.from({ length: hours }, (_, index) => {
     const at = first + index * HOUR;
-    return byHour.get(at) ?? { at, calls: 0, problems: 0 };
+    const sum = (key: 'calls' | 'problems'): number =>
+      byHour.get(at)?.reduce((total, each) => total + each[key], 0) ?? 0;
+    return { at, calls: sum('calls'), problems: sum('problems') };
   });
 }

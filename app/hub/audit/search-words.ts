@@ -33,8 +33,19 @@ function textIn(value: unknown): string {
   return typeof value === 'object' && value !== null ? Object.values(value).map(textIn).join(' ') : '';
 }
 
-export function indexedWords(event: AuditEvent): string {
-  return [...wordsIn(textIn(event)), ...facetWords(event), isProblem(event) ? PROBLEM : ''].join(' ');
+export function indexedWords(event: AuditEvent): string[] {
+  return [...wordsIn(textIn(event)), ...facetWords(event), isProblem(event) ? PROBLEM : ''];
+}
+
+function exactWords(filter: AuditFilter): string[] {
+  return [...facetWords(filter), ...(filter.problems ? [PROBLEM] : [])];
+}
+
+/** What `matchQuery` finds, for rows that are not indexed yet. */
+export function matches(event: AuditEvent, filter: AuditFilter): boolean {
+  const words = indexedWords(event);
+  const starts = (prefix: string): boolean => words.some((word) => word.startsWith(prefix));
+  return exactWords(filter).every((word) => words.includes(word)) && wordsIn(filter.search ?? '').every(starts);
 }
 
 /**
@@ -55,7 +66,7 @@ function startingWith(store: Store, prefix: string): string {
 
 /** An FTS5 query in which the person's text is only ever quoted words. Empty when nothing is filtered. */
 export function matchQuery(store: Store, filter: AuditFilter): string {
-  const exact = [...facetWords(filter), ...(filter.problems ? [PROBLEM] : [])].map((word) => `"${word}"`);
+  const exact = exactWords(filter).map((word) => `"${word}"`);
   const searched = [...new Set(wordsIn(filter.search ?? ''))].map((word) => startingWith(store, word));
   return [...exact, ...searched].join(' AND ');
 }

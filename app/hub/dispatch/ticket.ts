@@ -71,6 +71,7 @@ export class Ticket {
   /** Its result is on record and may be handed out. */
   settled: boolean;
   stored = false;
+  saves = 0;
   progress: Progress | undefined;
   /** A card that a running hub command has put up itself. */
   waitsOn: Approval | undefined;

@@ -2,10 +2,11 @@ import { EventEmitter } from 'node:events';
 import { commandNamed } from '../../../shared/commands/catalogue.ts';
 import { isAction } from '../../../shared/commands/define.ts';
 import type { AuditEvent } from '../../../shared/console/audit.ts';
+import { HOUR } from '../../../shared/duration.ts';
 import { Failure, toFailureData } from '../../../shared/failure.ts';
 import type { Progress } from '../../../shared/protocol/frames.ts';
 import type { Agents } from '../agents.ts';
-import { HOUR, type AuditLog } from '../audit/log.ts';
+import type { AuditLog } from '../audit/log.ts';
 import type { Changes } from '../changes.ts';
 import type { Devices } from '../devices/registry.ts';
 import { SiteRefusal } from '../policy/policy.ts';
@@ -194,8 +195,10 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
 
   #writer(ticket: Ticket, event?: Partial<AuditEvent>): () => void {
     const row = event && { kind: 'request' as const, ...this.about(ticket), ...event };
+    const turn = ++ticket.saves;
     return () => {
-      this.#write(ticket);
+      // A later save in the same commit writes the same state.
+      if (turn === ticket.saves || ticket.record.state === 'ended') this.#write(ticket);
       if (row) this.#deps.audit.append(row);
     };
   }

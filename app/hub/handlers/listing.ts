@@ -1,6 +1,7 @@
 import { Failure } from '../../../shared/failure.ts';
 import { redactUrl } from '../../../shared/privacy/urls.ts';
 import type { TabState } from '../../../shared/protocol/frames.ts';
+import type { MirroredTab } from '../devices/mirror.ts';
 import type { HubHandlers } from '../dispatch/hub-jobs.ts';
 import { holderName } from '../policy/policy.ts';
 import { tabKey } from '../policy/tab-use.ts';
@@ -8,13 +9,15 @@ import type { Services } from '../services.ts';
 
 const TABS_PER_PAGE = 80;
 
-const searchTexts = new WeakMap<TabState, string>();
+function hasWords(words: string[], { title }: TabState, url: string): boolean {
+  const text = `${title} ${url}`.toLowerCase();
+  return words.every((word) => text.includes(word));
+}
 
-/** Only what the agent would be shown is searched, or a token in a URL could be guessed piece by piece. */
-function searchTextOf(state: TabState): string {
-  let text = searchTexts.get(state);
-  if (text === undefined) searchTexts.set(state, (text = `${state.title} ${redactUrl(state.url)}`.toLowerCase()));
-  return text;
+/** A match must hold in what the agent would be shown, or a token in a URL could be guessed piece by piece. */
+function matching(tabs: MirroredTab[], words: string[]): MirroredTab[] {
+  if (words.length === 0) return tabs;
+  return tabs.filter(({ state }) => hasWords(words, state, state.url) && hasWords(words, state, redactUrl(state.url)));
 }
 
 export function listingHandlers({ policy, tabUse }: Services): HubHandlers<'browser_devices' | 'browser_tabs'> {
@@ -46,8 +49,7 @@ export function listingHandlers({ policy, tabUse }: Services): HubHandlers<'brow
       const words = query.toLowerCase().split(/\s+/).filter(Boolean);
       const matches = devices.flatMap((device) =>
         policy
-          .tabsOf(agent, device)
-          .filter(({ state }) => words.every((word) => searchTextOf(state).includes(word)))
+          .tabsOf(agent, device, matching(device.mirror.list(), words))
           .map((tab) => ({ device, tab, viewing: device.isLive && device.mirror.isViewing(tab) })),
       );
       // The tab that the person is looking at is the likeliest to be meant, so no page boundary hides it.

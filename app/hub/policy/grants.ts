@@ -1,7 +1,8 @@
+import { HOUR } from '../../../shared/duration.ts';
 import { CATEGORIES, type Category, type Gate } from '../../../shared/consent/categories.ts';
 import type { GrantView } from '../../../shared/console/views.ts';
 import type { Agent } from '../agents.ts';
-import { HOUR, type AuditLog } from '../audit/log.ts';
+import type { AuditLog } from '../audit/log.ts';
 import type { Changes } from '../changes.ts';
 import type { Store } from '../store/store.ts';
 

@@ -63,7 +63,7 @@ export class Policy {
   }
 
   /** The tabs that exist as far as this agent can tell. */
-  tabsOf(agent: Agent, device: Device): MirroredTab[] {
+  tabsOf(agent: Agent, device: Device, among = device.mirror.list()): MirroredTab[] {
     const access = this.accessOf(agent);
     const { mirror, record } = device;
     // A blank tab that has a title was written by its opener, and is that site's.
@@ -71,7 +71,7 @@ export class Policy {
       state.url === 'about:blank' && state.title
         ? (mirror.withBrowserId(state.openerId ?? -1)?.state.url ?? '')
         : state.url;
-    return record.paused ? [] : mirror.list().filter((tab) => !access.refusal(addressOf(tab), 'read'));
+    return record.paused ? [] : among.filter((tab) => !access.refusal(addressOf(tab), 'read'));
   }
 
   offers({ scope }: Agent, { group, effect }: Command): boolean {
