@@ -37,7 +37,9 @@ export function pngOf(red: number, green: number, blue: number): Buffer {
 }
 
 export function serve({ site }: Pick<Ride, 'site'>, path: string, type: string, body: Buffer | string, host?: string) {
-  site.route(path, (_request, response) => void response.writeHead(200, { 'content-type': type }).end(body));
+  // A tab that wakes then asks the server again.
+  const headers = { 'content-type': type, 'cache-control': 'no-store' };
+  site.route(path, (_request, response) => void response.writeHead(200, headers).end(body));
   return site.url(path, host);
 }
 

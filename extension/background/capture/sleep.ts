@@ -5,14 +5,9 @@ import { TAB_ASLEEP, wake } from '../wake.ts';
 
 const LOAD_MS = 25_000;
 
-/** A frozen tab is thawed by showing it, and two at once would each put back the other as the person's tab. */
-let thawing: Promise<unknown> = Promise.resolve();
-
 async function rouse(job: Job): Promise<void> {
-  const load = (): Promise<unknown> => wake(job.tab, AbortSignal.any([job.signal, AbortSignal.timeout(LOAD_MS)]));
-  const awake = job.tab.frozen ? (thawing = thawing.then(load, load)) : load();
   job.extend(LOAD_MS);
-  await awake.catch(() => {
+  await wake(job.tab, AbortSignal.any([job.signal, AbortSignal.timeout(LOAD_MS)])).catch(() => {
     job.signal.throwIfAborted();
     throw new Failure('timeout', `The tab did not finish loading within ${LOAD_MS / 1000} s of waking.`);
   });
