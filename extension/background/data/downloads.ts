@@ -67,8 +67,13 @@ async function latestOf(job: Job): Promise<number> {
 }
 
 /** The browser follows a download's redirects by itself, so one that ends on a refused site is undone. */
-async function undo({ id, state }: Item): Promise<never> {
-  await (state === 'complete' ? chrome.downloads.removeFile(id) : chrome.downloads.cancel(id));
+async function undo(job: Job, id: number): Promise<never> {
+  // A small file may finish whatever is asked.
+  await chrome.downloads.cancel(id);
+  const ended = await watch(job, chrome.downloads.onChanged, START_MS, async () =>
+    (await chrome.downloads.search({ id })).find(({ state }) => state !== 'in_progress'),
+  );
+  if (ended?.state === 'complete') await chrome.downloads.removeFile(id);
   await chrome.downloads.erase({ id });
   throw new Failure('site_refused', 'The download led to an address that agents may not use. Ask the person.');
 }
@@ -80,10 +85,10 @@ export async function download({ url }: InputOf<'browser_download'>, job: Job): 
     [item] = await chrome.downloads.search({ id });
     return item?.state !== 'in_progress' || !sourceOf(job, item) || undefined;
   });
-  if (item?.state !== 'in_progress') await chrome.storage.session.remove(keyOf(job.agent));
+  if (item?.state !== 'in_progress' || !sourceOf(job, item)) await chrome.storage.session.remove(keyOf(job.agent));
   if (!item) throw new Failure('download_failed', 'The person removed the download. Ask them before you repeat it.');
   const isGenerated = item.url.startsWith('data:') && !item.referrer;
-  const source = isGenerated ? 'about:blank' : (sourceOf(job, item) ?? (await undo(item)));
+  const source = isGenerated ? 'about:blank' : (sourceOf(job, item) ?? (await undo(job, id)));
   if (item.state === 'interrupted')
     throw new Failure('download_failed', `The download stopped with ${item.error}. Check the address, or try again.`);
   return {
