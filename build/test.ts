@@ -2,7 +2,7 @@
 import { run } from './shell.ts';
 import { prepareTestMachine } from './test-machine.ts';
 
-const STEPS = ['check', 'check:docs', 'test:unit', 'test:e2e', 'test:tailnet'];
+const STEPS = ['check', 'check:go', 'check:docs', 'test:unit', 'test:e2e', 'test:tailnet'];
 
 prepareTestMachine();
 for (const step of STEPS) {

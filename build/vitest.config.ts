@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const withBrowsers = {
-  globalSetup: ['e2e/harness/display.ts'],
+  setupFiles: ['e2e/harness/own-display.ts'],
   testTimeout: 120_000,
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000 } },
@@ -10,6 +10,8 @@ const withBrowsers = {
 export default defineConfig({
   test: {
     root: `${import.meta.dirname}/..`,
+    // Real-browser tests spend much of their time waiting.
+    maxWorkers: 3,
     projects: [
       { test: { name: 'unit', include: ['{app,build,extension,renderer,shared}/**/*.test.ts'], testTimeout: 60_000 } },
       {

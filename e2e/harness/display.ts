@@ -13,9 +13,3 @@ export async function startDisplay(): Promise<{ name: string; close(): void }> {
   process.once('exit', close);
   return { name: `:${String(number).trim()}`, close };
 }
-
-export default async function setup() {
-  const display = await startDisplay();
-  process.env.DISPLAY = display.name;
-  return () => display.close();
-}

@@ -6,7 +6,7 @@ export default defineConfig({
     include: ['e2e/tailnet/*.test.ts'],
     // Tests of an installed Tailscale change the namespace's routes.
     fileParallelism: false,
-    globalSetup: ['e2e/harness/display.ts'],
+    setupFiles: ['e2e/harness/own-display.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000 } },

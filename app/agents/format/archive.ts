@@ -1,7 +1,6 @@
 import type { archiveCommands, ListedArchive, ListedPage } from '../../../shared/commands/archive.ts';
 import { moment } from './data.ts';
-import type { Formatters } from './outcome.ts';
-import { asJson, cursorLine, headingOf, quoted, shortUrl, untrusted } from './parts.ts';
+import { asJson, cursorLine, headingOf, quoted, shortUrl, untrusted, type Formatters } from './parts.ts';
 
 const MAX_LISTED = 50;
 const CLOSINGS: Record<string, string> = {

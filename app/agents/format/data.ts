@@ -1,6 +1,14 @@
 import type { dataCommands } from '../../../shared/commands/data.ts';
-import type { Formatters } from './outcome.ts';
-import { asJson, cursorLine, formatPageText, headingOf, quoted, shortUrl, untrusted } from './parts.ts';
+import {
+  asJson,
+  cursorLine,
+  formatPageText,
+  headingOf,
+  quoted,
+  shortUrl,
+  untrusted,
+  type Formatters,
+} from './parts.ts';
 
 const WHY_STOPPED = {
   end: 'It reached the end.',

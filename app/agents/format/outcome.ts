@@ -1,4 +1,4 @@
-import type { CommandName, OutputOf } from '../../../shared/commands/catalogue.ts';
+import type { OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { BatchStep, Done, Outcome, Pending } from '../../../shared/commands/outcome.ts';
 import { roughly } from '../../../shared/duration.ts';
 import { formatLibraryState } from './library.ts';
@@ -14,11 +14,8 @@ import {
   formatPageText,
   formatPicture,
   type Formatted,
+  type Formatters,
 } from './parts.ts';
-
-export type Formatters<Names extends PropertyKey = CommandName> = {
-  [Name in Names & CommandName]: (output: OutputOf<Name>) => Formatted;
-};
 
 /** Within a batch, what an early step showed is mostly outdated by the later ones. */
 const MAX_EARLIER_CHANGES = 400;

@@ -1,3 +1,4 @@
+import type { CommandName, OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { ActionReport, Effect, FileRef, PageText, Picture } from '../../../shared/commands/results.ts';
 import { ownTitle } from '../../../shared/privacy/titles.ts';
 
@@ -12,6 +13,10 @@ export interface Formatted {
   files?: FileRef[];
   isError?: boolean;
 }
+
+export type Formatters<Names extends PropertyKey = CommandName> = {
+  [Name in Names & CommandName]: (output: OutputOf<Name>) => Formatted;
+};
 
 function clip(text: string, max: number): string {
   return text.length > max ? `${text.slice(0, max).toWellFormed()}…` : text;
