@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** What an archive can take, with the depth that adds it. */
-export const CAPTURE_DEPTHS = { text: 1, html: 2, screenshot: 3, mhtml: 4, history: 5, profile: 5 } as const;
+const CAPTURE_DEPTHS = { text: 1, html: 2, screenshot: 3, mhtml: 4, history: 5, profile: 5 } as const;
 export type CaptureKind = keyof typeof CAPTURE_DEPTHS;
 export const captureKind = z.enum(Object.keys(CAPTURE_DEPTHS) as CaptureKind[]);
 
