@@ -1,17 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { afterAll, expect, test } from 'vitest';
-import { startDisplay } from '../harness/display.ts';
+import { expect, test } from 'vitest';
 import { until } from '../harness/ride.ts';
 import { shareRide } from './modes.ts';
 
 // A screen of its own, so that real keys and clicks reach no other test's browser.
-const display = await startDisplay();
-const shared = shareRide({ browser: { display: display.name } });
-afterAll(() => display.close());
+const shared = shareRide();
 
-const xdotool = (...args: string[]) =>
-  promisify(execFile)('xdotool', args, { env: { ...process.env, DISPLAY: display.name } });
+const xdotool = (...args: string[]) => promisify(execFile)('xdotool', args);
 
 /** The person opens a page, clicks in its field and types. */
 async function personTypesIn(extra = '') {

@@ -5,13 +5,13 @@ import { loadavg } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { finished, tabsInBrowser } from '../archive/fixtures.ts';
-import startDisplay from '../harness/display.ts';
+import { startDisplay } from '../harness/display.ts';
 import { startRide, until } from '../harness/ride.ts';
 import { PYTHON_MANUAL } from '../harness/site.ts';
 import { cpuMs, median, quantile, residentMb, round, timed } from './measure.ts';
 
 const [tabCount = 100, ...depths] = process.argv.slice(2).map(Number);
-const stopDisplay = await startDisplay();
+process.env.DISPLAY = (await startDisplay()).name;
 const ride = await startRide();
 
 /** Processor time says more than the clock does on a busy machine. */
@@ -69,5 +69,4 @@ try {
   }
 } finally {
   await ride.close();
-  stopDisplay();
 }

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { TIMES } from '../../shared/limits.ts';
 import { startBrowser } from '../harness/browser.ts';
-import { handleIn, refIn, startRide, until, type Ride } from '../harness/ride.ts';
+import { handleIn, pairBrowser, refIn, startRide, until, type Ride } from '../harness/ride.ts';
 import { ROOT, scratchFolder } from '../harness/util.ts';
+import { startFlakyLink } from '../reliability/flaky-link.ts';
 
 const COUNTER = '<title>Counter</title><button onclick="window.clicks = (window.clicks ?? 0) + 1">Count</button>';
 
@@ -63,6 +65,26 @@ test('an action whose worker dies under it is reported as unknown, and not repea
   await ride.browser.open('about:blank', true);
   expect((await ride.agent.settle(text)).text).toMatch(/^outcome_unknown/);
   expect(ride.site.received('/never')).toHaveLength(1);
+});
+
+test('a half-open socket takes its device offline, and what was sent or queued meanwhile runs once', async () => {
+  const link = await startFlakyLink(ride.hub.addresses.port);
+  const browser = await pairBrowser(ride.call, 'sleeper', { args: [link.browserFlag] });
+  const url = ride.site.page(COUNTER);
+  const tab = handleIn(await ride.agent.ok('browser_tab_open', { device: 'sleeper', url }));
+  link.goHalfOpen();
+  const swallowed = ride.agent.ok('browser_click', { tab, target: 'button' });
+  await until('the click to leave', async () => (await ride.call('queue_list', {})).length === 1);
+  // A minute of silence, without the wait.
+  ride.hub.devices.require(browser.deviceId).record.lastSeenAt -= TIMES.live;
+  expect(await swallowed).toMatch(/running t_.*sleeper is intermittent/s);
+  const queued = await ride.agent.ok('browser_click', { tab, target: 'body button' });
+  expect(queued).toContain('queued');
+  link.cut();
+  for (const reply of [await swallowed, queued]) expect((await ride.agent.settle(reply)).isError).toBe(false);
+  expect(await browser.evaluate(url, 'clicks')).toBe(2);
+  await ride.call('device_revoke', { id: browser.deviceId });
+  await browser.close().finally(() => link.close());
 });
 
 test('after a browser restart it is the same device, and an old handle reaches no tab', async () => {

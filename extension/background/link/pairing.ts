@@ -33,10 +33,10 @@ async function pair(link: PairingLink): Promise<void> {
 
 /** Any page can open a link that looks like ours. Only a hub whose key we already hold is trusted unasked. */
 async function consider(link: PairingLink): Promise<void> {
-  const paired = await pairedHub();
-  const trustedKey = paired?.key ?? (await stampedKey());
-  if (trustedKey && fingerprintOf(trustedKey) === link.fingerprint) return isConnected() ? undefined : pair(link);
-  if (trustedKey) {
+  // A hub that has started afresh has a new key, and has stamped the folder that we were loaded from with it.
+  const trusted = [(await pairedHub())?.key, await stampedKey()].flatMap((key) => (key ? [fingerprintOf(key)] : []));
+  if (trusted.includes(link.fingerprint)) return isConnected() ? undefined : pair(link);
+  if (trusted.length > 0) {
     const problem =
       'A pairing link for another hub is open. To use it, forget this hub, and load the extension that the other serves.';
     return isConnected() ? undefined : showInPanel({ problem });
