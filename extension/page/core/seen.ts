@@ -1,7 +1,7 @@
 import { pageColour, paintedOver, standsOut, type Colour } from './colours.ts';
 import { readPaint, type Paint } from './paint.ts';
 import { inOnePass, oncePerPass } from './pass.ts';
-import { childrenOf, isIgnored, matches, parentOf, shadowOf } from './tree.ts';
+import { childrenOf, matches, parentOf, shadowOf } from './tree.ts';
 import { twinsOf, type Twins } from './twins.ts';
 
 /** The part of the plane that a person can see or scroll to, in viewport coordinates. */
@@ -120,7 +120,7 @@ function place(element: Element, look: Look, parent: Look): void {
 
 /** Undefined when neither the element nor anything in it is rendered. */
 export function lookInside(parent: Look, element: Element): Look | undefined {
-  if (parent.paint.skipsContent || isIgnored(element)) return undefined;
+  if (parent.paint.skipsContent) return undefined;
   const tag = element.localName;
   const attributes = element.getAttributeNames();
   const shadow = shadowOf(element, tag);

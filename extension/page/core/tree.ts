@@ -5,17 +5,6 @@ const HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
 
-const ignored = new WeakSet<Node>();
-
-/** Keeps a node of ours, such as an outline, out of snapshots, changes and selectors. */
-export function ignore(node: Node): void {
-  ignored.add(node);
-}
-
-export function isIgnored(node: Node): boolean {
-  return ignored.has(node);
-}
-
 export function isElement(node: Node): node is Element {
   return node.nodeType === 1;
 }
@@ -81,7 +70,7 @@ const MAY_HOST = ':not(a,b,br,code,dd,dl,dt,em,g,i,img,li,option,path,strong,svg
 function shadowRootsIn(root: ParentNode, found: ShadowRoot[] = []): ShadowRoot[] {
   const enter = (element: Element): void => {
     const shadow = shadowOf(element);
-    if (!shadow || ignored.has(element)) return;
+    if (!shadow) return;
     found.push(shadow);
     shadowRootsIn(shadow, found);
   };
@@ -94,9 +83,9 @@ export const allShadowRoots = oncePerPass(() => shadowRootsIn(document));
 
 /** `querySelectorAll` in the root and in each shadow root below it. */
 export function queryAll(selector: string, root: ParentNode = document): Element[] {
-  return [root, ...(root === document ? allShadowRoots() : shadowRootsIn(root))]
-    .flatMap((scope) => [...scope.querySelectorAll(selector)])
-    .filter((element) => !ignored.has(element));
+  return [root, ...(root === document ? allShadowRoots() : shadowRootsIn(root))].flatMap((scope) => [
+    ...scope.querySelectorAll(selector),
+  ]);
 }
 
 function innermost(pick: (root: DocumentOrShadowRoot) => Element | null): Element | undefined {

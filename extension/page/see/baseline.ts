@@ -1,4 +1,4 @@
-import { isIgnored, parentOf, shadowOf } from '../core/tree.ts';
+import { parentOf, shadowOf } from '../core/tree.ts';
 
 /** The most elements that are looked at before an action: around its target, then from the top of the page. */
 const NEAR = 400;
@@ -41,7 +41,7 @@ export function takeBaseline(near: Element | undefined): Baseline {
   const spread = (start: Element, count: number): void => {
     const queue = new Set([start]);
     const enqueue = (element: Element | undefined): void => {
-      if (element && !isIgnored(element)) queue.add(element);
+      if (element) queue.add(element);
     };
     const enqueueChildren = (parent: ParentNode): void => {
       // Pages put dialogs and toasts last, so a long list gives both its ends.

@@ -1,6 +1,6 @@
 import { CONTROL_ROLES, declaredRole } from '../core/roles.ts';
 import { isSeen, lookOf } from '../core/seen.ts';
-import { childrenOf, closest, isElement, isIgnored, labelsOf, parentOf } from '../core/tree.ts';
+import { childrenOf, closest, isElement, labelsOf, parentOf } from '../core/tree.ts';
 import { fieldState, presenceOf, type Baseline } from './baseline.ts';
 
 const SHORT_BLOCK = 600;
@@ -59,7 +59,7 @@ export function findSuspects(records: MutationRecord[], baseline: Baseline): Sus
     const { target, attributeName } = record;
     if (record.type === 'characterData') edited.add(target);
     for (const node of record.removedNodes) {
-      if (!added.has(node) && !isIgnored(node)) lost.add(node);
+      if (!added.has(node)) lost.add(node);
       if (!isElement(node) || CONTROL_ROLES.has(isElement(target) ? declaredRole(target) : '')) {
         if (target.childNodes.length < 30 && !(target as Element).firstElementChild?.firstElementChild)
           edited.add(target);
@@ -93,8 +93,7 @@ export function findSuspects(records: MutationRecord[], baseline: Baseline): Sus
     else if (now !== before) lost.add(element);
   }
   for (const [field, before] of baseline.fields) if (fieldState(field) !== before) edited.add(field);
-  const isOurs = (node: Node): boolean => closest(node, isIgnored) !== undefined;
-  for (const node of added) if (node.isConnected && !isOurs(node)) fresh.add(fresh.size < 300 ? unitOf(node) : node);
-  for (const node of [...edited].slice(0, 300)) if (node.isConnected && !isOurs(node)) touched.add(unitOf(node));
+  for (const node of added) if (node.isConnected) fresh.add(fresh.size < 300 ? unitOf(node) : node);
+  for (const node of [...edited].slice(0, 300)) if (node.isConnected) touched.add(unitOf(node));
   return { fresh, touched, lost };
 }
