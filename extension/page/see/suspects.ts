@@ -1,6 +1,6 @@
 import { CONTROL_ROLES, declaredRole } from '../core/roles.ts';
 import { isSeen, lookOf } from '../core/seen.ts';
-import { childrenOf, closest, isElement, labelsOf, parentOf } from '../core/tree.ts';
+import { childrenOf, isElement, labelsOf, parentOf } from '../core/tree.ts';
 import { fieldState, presenceOf, type Baseline } from './baseline.ts';
 
 const SHORT_BLOCK = 600;
