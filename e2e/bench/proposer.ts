@@ -1,10 +1,9 @@
 // Scores the built-in proposer against grouping by site: node e2e/bench/proposer.ts [tuning]
 import { proposeFolders } from '../../shared/library/builtin/propose.ts';
-import { domainOf, NO_RECORDS } from '../../shared/library/tree.ts';
+import { domainOf, NO_LIBRARY } from '../../shared/library/tree.ts';
 import { HELD_OUT, pagesOf, pairScores, tabSet, TUNING, type ManualPage } from '../library/manuals.ts';
 
 const SETS = 20;
-const EMPTY = { ...NO_RECORDS, tree: { id: 'root', title: '', children: [] } };
 const manuals = (process.argv[2] === 'tuning' ? TUNING : HELD_OUT).map(pagesOf);
 
 function builtIn(pages: ManualPage[]) {
@@ -14,7 +13,7 @@ function builtIn(pages: ManualPage[]) {
     key: url,
     tabs: [{ id, windowId: 1, pinned: false }],
   }));
-  const { folders } = proposeFolders(open, EMPTY, () => false);
+  const { folders } = proposeFolders(open, NO_LIBRARY, () => false);
   const folderOf = new Map(folders.flatMap(({ path, tabs }) => tabs.map(({ url }) => [url, path.join('/')])));
   return pairScores(pages, ({ url }) => folderOf.get(url));
 }

@@ -39,6 +39,7 @@ test('the root is made under Other Bookmarks, and found again when its id is los
   expect(root.title).toBe('Pillion Library');
   expect((await panel.run(`chrome.bookmarks.get('${root.parentId}')`))[0].folderType).toBe('other');
   await panel.run(`chrome.storage.local.set({ 'library.root': '{"id":"1","dateAdded":5}' })`);
+  await panel.page.reload();
   await poll(async () => (await panel.stored('root')).id).toBe(root.id);
 
   const synced = await panel.run(`chrome.bookmarks.create({ title: 'Pillion Library' })`);
@@ -138,10 +139,10 @@ test('the keyboard alone files, renames, moves and deletes, and each can be undo
   expect(await panel.outline()).toEqual(LIBRARY);
   await library.press('Delete');
   await panel.row('Library', 'Travel').waitFor({ state: 'detached' });
-  expect((await panel.stored('records')).removals['https://food.example/eat'].folderPath).toBe('Travel/Lisbon');
+  expect((await panel.stored('contents')).removals['https://food.example/eat'].folderPath).toBe('Travel/Lisbon');
   await panel.undo('Deleted “Travel”');
   await poll(async () => JSON.stringify(await panel.outline())).toBe(JSON.stringify(LIBRARY));
-  await poll(async () => (await panel.stored('records')).removals).toEqual({});
+  await poll(async () => (await panel.stored('contents')).removals).toEqual({});
   expect((await panel.stored('snapshots'))[0].reason).toBe('Before deleting a folder');
 });
 
@@ -152,7 +153,7 @@ test('tabs, bookmarks, folders and links are filed by dragging, and a cycle is r
   await poll(async () => (await panel.outline()).Empty).toEqual({ Rye: url });
   await panel.row('Library', 'Travel').click();
   await panel.row('Library', 'Packing list').dragTo(panel.row('Library', 'Work'));
-  await poll(async () => (await panel.stored('records')).placements['https://lists.example/packing'].source).toBe(
+  await poll(async () => (await panel.stored('contents')).placements['https://lists.example/packing'].source).toBe(
     'manual',
   );
   await panel.row('Library', 'Packing list').waitFor({ state: 'detached' });

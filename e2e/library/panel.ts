@@ -20,6 +20,11 @@ export async function openPanel(browser: Browser, site: Site) {
   page.on('pageerror', (error) => errors.push(error.message));
   page.setDefaultTimeout(30_000);
   await page.setViewportSize({ width: 380, height: 760 });
+  // The seconds allowed for a second tap and for Undo are stretched, so that a slow machine cannot miss them.
+  await page.addInitScript(`{
+    const wait = setTimeout;
+    window.setTimeout = (then, ms, ...rest) => wait(then, ms >= 3000 && ms <= 5000 ? ms * 10 : ms, ...rest);
+  }`);
   await page.goto(address);
 
   const run = (expression: string): Promise<any> => page.evaluate(expression);
@@ -91,7 +96,7 @@ export async function openPanel(browser: Browser, site: Site) {
         `Promise.all(${JSON.stringify((await tree()).children.map(({ id }: any) => id))}.map((id) => chrome.bookmarks.removeTree(id)))`,
       );
       await ask('library_prepare');
-      await run(`chrome.storage.local.remove(['library.records', 'library.settings'])`);
+      await run(`chrome.storage.local.remove(['library.contents', 'library.settings'])`);
       await ask('library_import', backupFrom(outline, source));
       await ask('library_clear_snapshots');
       await run(

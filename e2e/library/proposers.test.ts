@@ -23,6 +23,7 @@ const heading = (name: string) => panel.page.getByRole('heading', { level: 1, na
 const tick = (name: string) => panel.page.getByRole('checkbox', { name, exact: true });
 const lastSent = () => provider.requests.at(-1)!;
 async function say(message: string) {
+  await panel.button('Stop').waitFor({ state: 'detached' });
   await panel.page.getByRole('textbox', { name: 'Message' }).fill(message);
   await panel.page.keyboard.press('Enter');
 }
@@ -339,7 +340,7 @@ describe('chat', () => {
     await panel.button('File Odd').waitFor({ state: 'detached' });
     await panel.button('Apply').click();
     await poll(panel.outline).toEqual({ Old: {}, Keep: { Odd: 'https://filed.example/odd' } });
-    await poll(async () => (await panel.stored('records')).removals['https://filed.example/stale']?.folderPath).toBe(
+    await poll(async () => (await panel.stored('contents')).removals['https://filed.example/stale']?.folderPath).toBe(
       '(cleanup)',
     );
   });

@@ -10,7 +10,7 @@ import { openPanel, poll, type Panel } from './panel.ts';
 let ride: Ride;
 let panel: Panel;
 
-const shape = async () => shapeOf(reconcile(await panel.tree(), await panel.stored('records')));
+const shape = async () => shapeOf(reconcile(await panel.tree(), await panel.stored('contents')));
 const outside = async () => {
   const { id } = await panel.stored('root');
   const all = await panel.run('chrome.bookmarks.getTree()');
@@ -82,7 +82,7 @@ test('an apply whose worker dies is finished by the next, and can still be undon
     Old: {},
     Many: Object.fromEntries(tabs.map(({ title, url }) => [title, url])),
   });
-  expect(new Set(Object.values((await panel.stored('records')).placements).map(({ source }: any) => source))).toEqual(
+  expect(new Set(Object.values((await panel.stored('contents')).placements).map(({ source }: any) => source))).toEqual(
     new Set(['llm']),
   );
   await panel.button('Undo').click();
@@ -128,7 +128,7 @@ test('both exports import again, with notes, and the backup with sources too', a
   await importFile('bookmarks.html', html);
   await panel.page.getByText('Added 2 bookmarks.').waitFor();
   expect(await panel.outline()).toEqual(outline);
-  expect(Object.values((await panel.stored('records')).notes)).toEqual(['For May']);
+  expect(Object.values((await panel.stored('contents')).notes)).toEqual(['For May']);
 
   const imported = await shape();
   await importFile('cut.json', json.slice(0, -40));

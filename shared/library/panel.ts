@@ -26,7 +26,7 @@ export interface ClosedTab {
 
 /** The worker makes every change, one at a time, so that a panel which closes cuts nothing short. */
 export const libraryPanelOperations = {
-  /** Finds or makes the root, waits for any edit under way, and takes a snapshot if one is due. */
+  /** Finds or makes the root, reads it afresh for the panel, and takes a snapshot if one is due. */
   library_prepare: own<None, { canAdopt: boolean }>(),
   library_adopt: own<None>(),
   library_settings: own<Partial<LibrarySettings>>(),

@@ -4,7 +4,7 @@ import type { LongEdit } from './edits.ts';
 import type { Turn } from './outgoing.ts';
 import type { Applied, Plan, Review, Verdict } from './review.ts';
 import type { LibrarySettings } from './settings.ts';
-import type { Library, Page, Records } from './tree.ts';
+import type { Library, Page } from './tree.ts';
 import type { Change } from './undo.ts';
 
 export interface Conversation {
@@ -39,7 +39,8 @@ export interface Journal {
 export interface Lasting {
   /** A browser may renumber bookmarks, so the date guards against the id having become another folder's. */
   root: { id: string; dateAdded?: number };
-  records: Records;
+  /** The records, with the tree as it last was. The panel shows this: asking the browser takes several times longer. */
+  contents: Library;
   settings: LibrarySettings;
   journal: Journal;
   snapshots: SnapshotEntry[];
@@ -57,7 +58,6 @@ export interface Passing {
   review: Review;
   applied: Applied;
   reversal: { plan: Plan; change: Change };
-  isBusy: boolean;
   justClosed: JustClosed[];
   tabAddresses: [id: number, url: string][];
 }

@@ -39,6 +39,9 @@ export interface Library extends Records {
 
 export const NO_RECORDS: Records = { placements: {}, removals: {}, notes: {} };
 
+/** Stands in until the root has been made. */
+export const NO_LIBRARY: Library = { ...NO_RECORDS, tree: { id: '', title: ROOT_TITLE, children: [] } };
+
 export function isFileable(url: string): boolean {
   return /^(?:https?|file):/.test(url);
 }

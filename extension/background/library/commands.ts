@@ -4,12 +4,12 @@ import { pageOfState } from '../../../shared/library/paging.ts';
 import { isEmpty, readProposal, type Origins } from '../../../shared/library/proposal.ts';
 import type { Lasting } from '../../../shared/library/stored.ts';
 import { openPages } from '../../../shared/library/tabs.ts';
-import { urlKey } from '../../../shared/library/tree.ts';
+import { NO_LIBRARY, urlKey } from '../../../shared/library/tree.ts';
 import { disclose, originsOf, type Privacy, type Scope } from '../../../shared/privacy/library-state.ts';
 import type { Handlers, Job } from '../job.ts';
 import { readPrivacy } from './privacy.ts';
 import { actOnReview, openReview } from './reviews.ts';
-import { readLibrary } from './root.ts';
+import { findLibrary } from './root.ts';
 import { inTurn, lasting, readSettings } from './storage.ts';
 import { openTabs } from './tabs.ts';
 import { tellHubStatus } from './upkeep.ts';
@@ -19,10 +19,10 @@ type Shown = Lasting[`shown.${string}`];
 const LONG_EDIT_MS = 10 * 60_000;
 
 async function show(job: Job, scope: Scope, privacy: Privacy): Promise<Shown> {
-  const [{ allWindows, localFiles }, tabs, library] = await Promise.all([
+  const [{ allWindows, localFiles }, tabs, library = NO_LIBRARY] = await Promise.all([
     readSettings(),
     chrome.tabs.query({}),
-    inTurn(readLibrary),
+    inTurn(findLibrary),
   ]);
   const windowId = allWindows ? undefined : (await chrome.windows.getLastFocused()).id;
   const disclosure = disclose(openPages(tabs, [], { localFiles, windowId }), library, scope, privacy);

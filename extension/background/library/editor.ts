@@ -6,9 +6,9 @@ import type { Journal } from '../../../shared/library/stored.ts';
 import type { Library } from '../../../shared/library/tree.ts';
 import { changeBetween, undo, type Change } from '../../../shared/library/undo.ts';
 import { noteOutcome } from './outcomes.ts';
-import { openLibrary, saveRecords } from './root.ts';
+import { openLibrary, saveLibrary } from './root.ts';
 import { takeSnapshot } from './snapshots.ts';
-import { lasting, passing } from './storage.ts';
+import { lasting } from './storage.ts';
 
 // Everything here must be called within `inTurn`.
 
@@ -16,7 +16,7 @@ async function rollBack(before: Library, error: unknown): Promise<never> {
   const present = await openLibrary();
   const shelf = new Shelf(present, chrome.bookmarks);
   if (present.tree.id === before.tree.id) await undo(shelf, changeBetween(before, present));
-  await saveRecords(shelf.library);
+  await saveLibrary(shelf.library);
   if (error instanceof Failure) throw error;
   throw new Failure('edit_failed', `The browser refused a change, so all was put back. It said: ${messageOf(error)}`);
 }
@@ -27,23 +27,21 @@ export async function editByHand(edit: ManualEdit): Promise<Change> {
   if (edit.kind === 'delete' && shelf.node(edit.id).children) await takeSnapshot(before, 'Before deleting a folder');
   await runEdit(shelf, before, edit).catch((error: unknown) => rollBack(before, error));
   const after = shelf.library;
-  await saveRecords(after);
+  await saveLibrary(after);
   return changeBetween(before, after);
 }
 
 async function finish(journal: Journal, present: Library): Promise<Counts> {
   const { edit, before } = journal;
-  await passing.write('isBusy', true);
   try {
     const shelf = new Shelf(present, chrome.bookmarks);
     const counts = await runEdit(shelf, before, edit).catch((error: unknown) => rollBack(before, error));
     const after = shelf.library;
-    await saveRecords(after);
+    await saveLibrary(after);
     await noteOutcome(journal, after, counts);
     return counts;
   } finally {
     await lasting.remove('journal');
-    await passing.remove('isBusy');
   }
 }
 
@@ -58,5 +56,5 @@ export async function editAtLength(edit: LongEdit, about: { snapshot?: string; r
 
 export async function finishInterruptedEdit(): Promise<void> {
   const journal = await lasting.read('journal');
-  await (journal ? finish(journal, await openLibrary()) : passing.remove('isBusy'));
+  if (journal) await finish(journal, await openLibrary());
 }

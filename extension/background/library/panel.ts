@@ -5,7 +5,7 @@ import type { OperationHandlers } from '../../../shared/operation.ts';
 import { askHub } from '../link/channel.ts';
 import { editAtLength, editByHand } from './editor.ts';
 import { actOnReview, closeReview, openReview } from './reviews.ts';
-import { adopt, adoptable, openLibrary } from './root.ts';
+import { adopt, adoptable, openLibrary, saveLibrary } from './root.ts';
 import { clearSnapshots, readSnapshot, snapshotIfDue } from './snapshots.ts';
 import { inTurn, lasting, passing, readSettings } from './storage.ts';
 import { closeTabs, forgetClosed, openTabs } from './tabs.ts';
@@ -20,6 +20,7 @@ export const libraryPanelHandlers: OperationHandlers<typeof libraryPanelOperatio
   library_prepare: () =>
     inTurn(async () => {
       const library = await openLibrary();
+      await saveLibrary(library);
       await snapshotIfDue(library);
       return { canAdopt: (await adoptable(library.tree)) !== undefined };
     }),

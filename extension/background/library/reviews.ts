@@ -12,7 +12,7 @@ import { proseRedactor } from '../../../shared/privacy/library-state.ts';
 import { editAtLength, editByHand } from './editor.ts';
 import { addNews, giveVerdict } from './outcomes.ts';
 import { readPrivacy } from './privacy.ts';
-import { readLibrary } from './root.ts';
+import { savedLibrary } from './root.ts';
 import { lasting, passing } from './storage.ts';
 
 // Everything here must be called within `inTurn`.
@@ -21,7 +21,7 @@ const OUTDATED = new Failure('proposal_gone', 'That proposal has been replaced o
 
 export async function openReview(about: Pick<Review, 'id' | 'proposer' | 'by'>, proposal: Proposal): Promise<void> {
   const previous = await passing.read('review');
-  const review = reviewOf(about, proposal, await readLibrary(), previous);
+  const review = reviewOf(about, proposal, await savedLibrary(), previous);
   await passing.write('review', review);
   if (previous) await giveVerdict(previous, { kind: 'replaced' });
   await giveVerdict(review, { kind: 'open' });

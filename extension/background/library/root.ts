@@ -1,4 +1,11 @@
-import { NO_RECORDS, reconcile, ROOT_TITLE, type Library, type LibraryNode } from '../../../shared/library/tree.ts';
+import {
+  NO_LIBRARY,
+  NO_RECORDS,
+  reconcile,
+  ROOT_TITLE,
+  type Library,
+  type LibraryNode,
+} from '../../../shared/library/tree.ts';
 import { lasting } from './storage.ts';
 
 const ADOPTABLE_TITLE = 'Tab Librarian';
@@ -25,7 +32,7 @@ async function findRoot(): Promise<LibraryNode | undefined> {
 }
 
 async function withRecords(tree: LibraryNode): Promise<Library> {
-  return reconcile(tree, (await lasting.read('records')) ?? NO_RECORDS);
+  return reconcile(tree, (await lasting.read('contents')) ?? NO_RECORDS);
 }
 
 /** Undefined for a person who has never used the librarian: their bookmarks get no folder of ours. */
@@ -34,17 +41,22 @@ export async function findLibrary(): Promise<Library | undefined> {
   return tree && withRecords(tree);
 }
 
-export async function readLibrary(): Promise<Library> {
-  return (await findLibrary()) ?? withRecords({ id: '', title: ROOT_TITLE, children: [] });
-}
-
 export async function openLibrary(): Promise<Library> {
   // With no parent named, the browser uses Other Bookmarks, whose id is not fixed.
   return (await findLibrary()) ?? withRecords(await keepAsRoot(await chrome.bookmarks.create({ title: ROOT_TITLE })));
 }
 
-export function saveRecords({ placements, removals, notes }: Library): Promise<void> {
-  return lasting.write('records', { placements, removals, notes });
+function slim({ id, title, url, dateAdded, children }: LibraryNode): LibraryNode {
+  return { id, title, url, dateAdded: dateAdded && Math.round(dateAdded), children: children?.map(slim) };
+}
+
+export function saveLibrary(library: Library): Promise<void> {
+  return lasting.write('contents', { ...library, tree: slim(library.tree) });
+}
+
+/** As of the last change, which is a moment ago at most. */
+export async function savedLibrary(): Promise<Library> {
+  return (await lasting.read('contents')) ?? NO_LIBRARY;
 }
 
 /** A Tab Librarian folder that is neither the library nor inside or around it. */

@@ -18,12 +18,13 @@ export function startLibrary(): void {
   relayChats();
   watchClosingTabs();
 
-  const { onCreated, onRemoved, onChanged, onMoved } = chrome.bookmarks;
+  const { onCreated, onRemoved, onChanged, onMoved, onChildrenReordered } = chrome.bookmarks;
   for (const event of [
     onCreated,
     onRemoved,
     onChanged,
     onMoved,
+    onChildrenReordered,
     chrome.runtime.onInstalled,
     chrome.runtime.onStartup,
   ]) {

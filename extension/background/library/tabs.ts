@@ -2,8 +2,8 @@ import type { ClosedTab } from '../../../shared/library/panel.ts';
 import { stillOffered } from '../../../shared/library/retention.ts';
 import { bookmarksIn, isFileable, urlKey } from '../../../shared/library/tree.ts';
 import { addressOf } from '../mirror.ts';
-import { findLibrary } from './root.ts';
-import { inTurn, lasting, passing } from './storage.ts';
+import { savedLibrary } from './root.ts';
+import { inTurn, passing } from './storage.ts';
 
 /** "Close other tabs" and the like close their tabs faster than any hand. */
 const BURST_MS = 200;
@@ -54,9 +54,7 @@ export async function forgetClosed(url: string): Promise<void> {
 }
 
 async function offerToRemove(key: string): Promise<void> {
-  if (!(await lasting.read('records'))?.placements[key]) return;
-  const library = await findLibrary();
-  const bookmark = library && bookmarksIn(library.tree).find(({ url }) => urlKey(url) === key);
+  const bookmark = bookmarksIn((await savedLibrary()).tree).find(({ url }) => urlKey(url) === key);
   if (!bookmark) return;
   const entry = { url: key, title: bookmark.title, folder: bookmark.path.join('/'), at: Date.now() };
   const others = ((await passing.read('justClosed')) ?? []).filter(({ url }) => url !== key);
@@ -64,7 +62,7 @@ async function offerToRemove(key: string): Promise<void> {
 }
 
 function endBurst(): void {
-  const keys = new Set(burst.map((id) => addresses.get(id)));
+  const keys = new Set(burst.flatMap((id) => addresses.get(id) ?? []));
   for (const id of burst) addresses.delete(id);
   burst = [];
   const [key] = keys;

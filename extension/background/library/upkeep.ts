@@ -4,10 +4,10 @@ import { bookmarksIn, isFileable } from '../../../shared/library/tree.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { askHub } from '../link/channel.ts';
 import { drawMenu } from './menu.ts';
-import { findLibrary, saveRecords } from './root.ts';
+import { findLibrary, saveLibrary } from './root.ts';
 import { inTurn, lasting, passing, readSettings } from './storage.ts';
 
-const QUIET_MS = 300;
+const GATHER_MS = 200;
 /** A frame that is too large would cost the link, at every connection. This holds some 40,000 bookmarks. */
 const MAX_INDEX_CHARACTERS = LIMITS.deviceFrameBytes / 4;
 
@@ -34,8 +34,9 @@ export async function tellHubStatus(): Promise<void> {
 
 async function refresh(): Promise<void> {
   const library = await inTurn(async () => {
+    timer = undefined;
     const found = await findLibrary();
-    if (found) await saveRecords(found);
+    await (found ? saveLibrary(found) : lasting.remove('contents'));
     if (chrome.contextMenus) await drawMenu(found);
     return found;
   });
@@ -48,10 +49,9 @@ async function refresh(): Promise<void> {
   if (index !== told) await askHub('library_index', { bookmarks }).then(() => (told = index), ignore);
 }
 
-/** Once the bookmarks have been still for a moment: reconciles, redraws the context menu, and tells the hub. */
+/** After a change to any bookmark: reconciles, and brings the panel, the context menu and the hub up to date. */
 export function refreshSoon(): void {
-  clearTimeout(timer);
-  timer = setTimeout(() => void refresh(), QUIET_MS);
+  timer ??= setTimeout(() => void refresh(), GATHER_MS);
 }
 
 export function greetHub(): void {

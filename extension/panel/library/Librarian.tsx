@@ -8,7 +8,7 @@ import { Drawer } from './chat/Drawer.tsx';
 import { useChat } from './chat/useChat.ts';
 import { Home } from './home/Home.tsx';
 import { Screen } from './Screen.tsx';
-import { shownWorld, subscribe, type World } from './store.ts';
+import { FALLBACK_MS, shownWorld, subscribe, type World } from './store.ts';
 
 // Home must be quick to open, so the other screens load when they are wanted.
 const Options = lazy(async () => ({ default: (await import('./options/Options.tsx')).Options }));
@@ -29,7 +29,11 @@ function Screens({ world }: { world: World }): ReactNode {
   const [canAdopt, setCanAdopt] = useState(false);
   // Also when the root has gone, so that it is found or made again.
   useEffect(() => {
-    ask('library_prepare', {}).then((prepared) => setCanAdopt(prepared.canAdopt), toastError);
+    const prepare = (): void =>
+      void ask('library_prepare', {}).then((found) => setCanAdopt(found.canAdopt), toastError);
+    const timer = setInterval(prepare, FALLBACK_MS);
+    prepare();
+    return () => clearInterval(timer);
   }, [library.tree.id]);
 
   async function act(action: ReviewAction): Promise<void> {

@@ -2,12 +2,12 @@ import type { Applied, Review } from '../../../shared/library/review.ts';
 import { DEFAULT_SETTINGS, type LibrarySettings } from '../../../shared/library/settings.ts';
 import * as Storage from '../../../shared/library/stored.ts';
 import { openPages, type OpenPage } from '../../../shared/library/tabs.ts';
-import { NO_RECORDS, reconcile, type Library } from '../../../shared/library/tree.ts';
+import { NO_LIBRARY, type Library } from '../../../shared/library/tree.ts';
 
 export const lasting = new Storage.Stored<Storage.Lasting>(chrome.storage.local);
 export const passing = new Storage.Stored<Storage.Passing>(chrome.storage.session);
 
-/** All that the panel shows. It reads the browser directly, and leaves every change to the worker. */
+/** All that the panel shows. It only reads, and leaves every change to the worker. */
 export interface World {
   pages: OpenPage[];
   library: Library;
@@ -24,7 +24,7 @@ export interface World {
 /** A change is read once its events have gathered. A storm of them is read with a rest in between. */
 const GATHER_MS = 15;
 const REST_MS = 200;
-const FALLBACK_MS = 30_000;
+export const FALLBACK_MS = 30_000;
 
 async function readSettings(): Promise<LibrarySettings> {
   return { ...DEFAULT_SETTINGS, ...(await lasting.read('settings')) };
@@ -40,17 +40,7 @@ const READERS = {
     const windowId = allWindows ? undefined : (await chrome.windows.getCurrent()).id;
     return { pages: openPages(tabs, groups ?? [], { localFiles, windowId }) };
   },
-  async library() {
-    const [root, isBusy] = await Promise.all([lasting.read('root'), passing.read('isBusy')]);
-    // Half an apply is never shown. Its end is a change, which brings us back here.
-    if (isBusy && world) return {};
-    const [records, [tree]] = await Promise.all([
-      lasting.read('records'),
-      root ? chrome.bookmarks.getSubTree(root.id).catch(() => []) : [],
-    ]);
-    const isRoot = tree?.children && tree.dateAdded === root?.dateAdded;
-    return { library: reconcile(isRoot ? tree : { id: '', title: '', children: [] }, records ?? NO_RECORDS) };
-  },
+  library: async () => ({ library: (await lasting.read('contents')) ?? NO_LIBRARY }),
   async rules() {
     const [settings, { rules }] = await Promise.all([
       readSettings(),
@@ -76,7 +66,7 @@ const PARTS = Object.keys(READERS) as Part[];
 const AFFECTED: Record<string, Part[]> = {
   rules: ['rules'],
   'library.settings': ['rules', 'tabs'],
-  ...Object.fromEntries(['root', 'records', 'isBusy'].map((name) => [Storage.STORED_PREFIX + name, ['library']])),
+  'library.contents': ['library'],
   ...Object.fromEntries(
     ['conversation', 'review', 'applied', 'justClosed', 'snapshots'].map((name) => [
       Storage.STORED_PREFIX + name,
@@ -125,7 +115,7 @@ function markStale(parts: Part[], waitMs = GATHER_MS): void {
 }
 
 export function followBrowser(): void {
-  const { tabs, bookmarks, tabGroups, storage } = chrome;
+  const { tabs, tabGroups, storage } = chrome;
   for (const event of [
     tabs.onCreated,
     tabs.onRemoved,
@@ -139,10 +129,6 @@ export function followBrowser(): void {
   tabs.onUpdated.addListener((_id, change) => {
     if (['url', 'title', 'pinned', 'groupId'].some((field) => field in change)) markStale(['tabs']);
   });
-  const { onCreated, onRemoved, onChanged, onMoved, onChildrenReordered } = bookmarks;
-  for (const event of [onCreated, onRemoved, onChanged, onMoved, onChildrenReordered]) {
-    event.addListener(() => markStale(['library']));
-  }
   storage.onChanged.addListener((changes) => markStale(Object.keys(changes).flatMap((key) => AFFECTED[key] ?? [])));
   setInterval(() => markStale(PARTS), FALLBACK_MS);
   void readWorld();

@@ -80,8 +80,10 @@ export function Drawer({ world, chat, onClose }: { world: World; chat: Chat; onC
 }
 
 function Conversation({ world, chat, model }: { world: World; chat: Chat; model: ModelIdentity }): ReactNode {
-  const { turn, send, stop } = chat;
+  const { send, stop } = chat;
   const { turns } = world.conversation;
+  // A turn enters the history a moment before it ends.
+  const turn = chat.turn && chat.turn.place >= turns.length ? chat.turn : undefined;
   const [typed, setTyped] = useState('');
   const isRunning = turn !== undefined && turn.problem === undefined;
   function submit(): void {

@@ -1,6 +1,7 @@
 import { useRef, useState } from 'react';
 import { messageOf } from '../../../../shared/failure.ts';
 import type { Scope } from '../../../../shared/privacy/library-state.ts';
+import { shownWorld } from '../store.ts';
 import type { Approved, Pending, Recalled, Surroundings } from './exchange.ts';
 
 export type { Recalled };
@@ -10,8 +11,8 @@ export interface PreviewState extends Pending {
 }
 
 export interface Chat {
-  /** The turn under way, or the last one if it failed or was stopped. */
-  turn?: { message: string; reply: string; problem?: string };
+  /** The turn under way, or the last one if it failed. `place` is where it will stand in the history. */
+  turn?: { place: number; message: string; reply: string; problem?: string };
   preview?: PreviewState;
   /** Resolves to whether the turn went through. */
   send(this: void, message: string, scope: Scope): Promise<boolean>;
@@ -49,13 +50,14 @@ export function useChat(): Chat {
         if (running.current === controller) setTurn(next);
       };
       const onText = (text: string): void => update((now) => now && { ...now, reply: now.reply + text });
-      setTurn({ message, reply: '' });
+      const begun = { place: shownWorld()?.conversation.turns.length ?? 0, message, reply: '' };
+      setTurn(begun);
       try {
         const isDone = await (await import('./exchange.ts')).converse(message, scope, { signal, preview, onText });
         update(() => undefined);
         return isDone;
       } catch (error) {
-        update(() => (signal.aborted ? undefined : { message, reply: '', problem: messageOf(error) }));
+        update(() => (signal.aborted ? undefined : { ...begun, problem: messageOf(error) }));
         return false;
       }
     },

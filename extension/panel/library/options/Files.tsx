@@ -47,14 +47,14 @@ export function Files({ library }: { library: Library }): ReactNode {
     >
       <div className="inline wrap">
         <FileTrigger onSelect={onSelect}>
-          <Button icon={Upload} isPending={result === 'importing'}>
+          <Button small icon={Upload} isPending={result === 'importing'}>
             Import
           </Button>
         </FileTrigger>
-        <Button icon={Download} onPress={() => download(exportJson(backupOf(library)), 'json')}>
+        <Button small icon={Download} onPress={() => download(exportJson(backupOf(library)), 'json')}>
           Export JSON
         </Button>
-        <Button icon={Download} onPress={() => download(exportHtml(backupOf(library)), 'html')}>
+        <Button small icon={Download} onPress={() => download(exportHtml(backupOf(library)), 'html')}>
           Export HTML
         </Button>
       </div>
