@@ -228,7 +228,7 @@ test('depth 0 touches no page, and a denied tab is as missing as a closed one', 
   ];
   const text = await create({ tabs: [tab, bank, 'laptop/9999'] });
   expect(text).toContain('1 tabs listed, 0 captured; 1 ok, 2 not_found');
-  expect(await ride.call('audit_query', { tool: 'capture_tab', search: tab })).toEqual([]);
+  expect((await ride.call('audit_query', { tool: 'capture_tab' })).map((row) => row.tab)).not.toContain(tab);
   expect(await ride.agent.error('archive_create', { tabs: ['phone/1'] })).toMatch(/^invalid_tab/);
 });
 
