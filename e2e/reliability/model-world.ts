@@ -132,6 +132,7 @@ export class World {
       run: (frame) => this.#run(frame, () => this.journal === journal),
       isAction: () => true,
       toLocalTime: (time) => time,
+      soon: (work) => this.journal === journal && this.pageSteps.push(work),
     });
     this.journal = journal;
   }

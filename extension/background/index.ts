@@ -18,6 +18,7 @@ import { currentRules, onRules, setRules } from './rules.ts';
 import { cancelJobs, hasJobs, isActionFrame, outdated, runCommand } from './runner.ts';
 import { reportSwitches } from './stop.ts';
 
+const JOURNAL_DELAY_MS = 30;
 const CANCELLED = new Failure('cancelled', 'It was cancelled before it acted.');
 
 const journal = new Journal({
@@ -26,6 +27,7 @@ const journal = new Journal({
   run: runCommand,
   isAction: isActionFrame,
   toLocalTime,
+  soon: (work) => setTimeout(work, JOURNAL_DELAY_MS),
 });
 const anyCommand = z.object({ type: z.literal('command'), id: z.string(), attempt: z.number() });
 

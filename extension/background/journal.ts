@@ -39,6 +39,7 @@ export interface JournalDeps {
   /** Only actions are stored. A read that is lost may simply run again. */
   isAction(frame: CommandFrame): boolean;
   toLocalTime(hubTime: number): number;
+  soon(work: () => void): void;
 }
 
 /** Runs each attempt of a command at most once, and keeps its result until the hub has acknowledged it. */
@@ -46,6 +47,7 @@ export class Journal {
   readonly #deps: JournalDeps;
   readonly #entries = new Map<string, Entry>();
   readonly #stored = new Set<string>();
+  readonly #outdated = new Set<string>();
   readonly #loaded: Promise<void>;
 
   constructor(deps: JournalDeps) {
@@ -75,7 +77,7 @@ export class Journal {
     }
     entry.result ??= mayStart && !entry.cancelled ? await this.#deps.run(frame) : { status: 'not_started' };
     this.#report(entry);
-    this.#update(key, entry);
+    this.#update(key);
   }
 
   async acknowledge(id: string, attempt: number): Promise<void> {
@@ -84,7 +86,7 @@ export class Journal {
     if (!this.#entries.get(key)?.result) return;
     const entry: Entry = { id, attempt, keepUntil: this.#entries.get(key)?.keepUntil ?? 0, acknowledged: true };
     this.#entries.set(key, entry);
-    this.#update(key, entry);
+    this.#update(key);
   }
 
   /** For a command that is still being stored, which its runner does not know yet. */
@@ -114,9 +116,18 @@ export class Journal {
     this.#stored.add(key);
   }
 
-  /** If this write is lost, the entry still says that the action started, which is the safe thing to believe. */
-  #update(key: string, entry: Entry): void {
-    if (this.#stored.has(key)) this.#store(key, entry).catch(() => undefined);
+  /**
+   * Written a moment later, out of the result's way and mostly once. If the write is lost, the entry still says that
+   * the action started, which is the safe thing to believe.
+   */
+  #update(key: string): void {
+    if (!this.#stored.has(key) || this.#outdated.has(key)) return;
+    this.#outdated.add(key);
+    this.#deps.soon(() => {
+      this.#outdated.delete(key);
+      const entry = this.#entries.get(key);
+      if (entry) this.#store(key, entry).catch(() => undefined);
+    });
   }
 
   async #load(): Promise<void> {

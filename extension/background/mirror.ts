@@ -38,6 +38,10 @@ function stateOf(tab: chrome.tabs.Tab, id: number): TabState {
   };
 }
 
+export function hubKnows(tabId: number, url: string): boolean {
+  return (JSON.parse(told.get(tabId) ?? '{}') as Partial<TabState>).url === url;
+}
+
 /** Private windows stay private, even where the person lets the extension run in them. */
 export function tell(tabs: chrome.tabs.Tab[], rest: Partial<TabsFrame> = {}): void {
   const changed = tabs.flatMap((tab) => {

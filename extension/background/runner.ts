@@ -7,7 +7,7 @@ import { updateUrl } from '../../shared/protocol/install.ts';
 import { HANDLERS } from './handlers.ts';
 import type { Job } from './job.ts';
 import { browserSession } from './link/profile.ts';
-import { addressOf, isAsleep, syncTabs, tell } from './mirror.ts';
+import { addressOf, hubKnows, isAsleep, syncTabs, tell } from './mirror.ts';
 import { PermittedJob, Undecided } from './permit.ts';
 import { currentRules } from './rules.ts';
 import { refuseIfHalted } from './stop.ts';
@@ -91,11 +91,7 @@ async function updateMirror(
   output: { tabId?: number; url?: string; effects?: { tabId?: number }[] },
 ): Promise<void> {
   if (onlyArrangesTabs(command)) return syncTabs();
-  const hasMoved =
-    job.foundTab &&
-    output.url !== undefined &&
-    isAction(command) &&
-    (command.capability === 'tabs' || output.effects?.length);
+  const hasMoved = job.foundTab && output.url !== undefined && isAction(command) && !hubKnows(job.tab.id, output.url);
   const ids = [hasMoved ? job.tab.id : undefined, output.tabId, ...(output.effects ?? []).map(({ tabId }) => tabId)];
   const tabs = ids.flatMap((id) => (id === undefined ? [] : [chrome.tabs.get(id).then((tab) => tell([tab]))]));
   await Promise.allSettled(tabs);

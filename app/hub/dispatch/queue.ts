@@ -110,7 +110,7 @@ export class Queue {
     // The device forgets a result once it is acknowledged, so that waits until the hub can no longer lose it.
     const acknowledge = (): void => device.link?.send({ type: 'ack', id, attempt });
     if (ticket?.record.deviceId !== device.id) return acknowledge();
-    if (ticket.settled) {
+    if (ticket.endIsStored) {
       if (result.status === 'done') tickets.noteLateSuccess(ticket);
       return acknowledge();
     }
@@ -227,6 +227,9 @@ export class Queue {
       for (const { record } of this.#lanes.beside(ticket)) record.meantFor &&= pageOf(output.url);
     }
     tickets.end(ticket, { output }, event, acknowledge);
+    // The device keeps this result until it is on disk here, so the agent need not wait for that.
+    ticket.settled = true;
+    ticket.wake();
   }
 
   /** Nothing has happened on the device, so the ticket is queued again or waits for a person. */

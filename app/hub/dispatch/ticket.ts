@@ -68,8 +68,9 @@ export interface TicketRecord {
 
 export class Ticket {
   readonly record: TicketRecord;
-  /** Its result is on record and may be handed out. */
+  /** Its result may be handed out. */
   settled: boolean;
+  endIsStored: boolean;
   stored = false;
   saves = 0;
   progress: Progress | undefined;
@@ -79,7 +80,7 @@ export class Ticket {
 
   constructor(record: TicketRecord) {
     this.record = record;
-    this.settled = record.state === 'ended';
+    this.settled = this.endIsStored = record.state === 'ended';
   }
 
   get id(): string {

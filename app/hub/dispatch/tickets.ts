@@ -100,7 +100,7 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
       ...event,
     });
     const committed = (): void => {
-      ticket.settled = true;
+      ticket.endIsStored = true;
       // It stays in memory until its waiters have had it, or a retry could miss it between the two.
       setImmediate(() => this.#open.delete(ticket.id));
       onStored?.();

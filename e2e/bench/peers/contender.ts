@@ -32,6 +32,8 @@ export interface Contender {
   /** Its ways to see some text or controls after an action, cheapest first. */
   looks(wanted: { text: string; isControl: boolean }[]): (() => Promise<Reply>)[];
   refIn(seen: string, control: Control): string | undefined;
+  /** For one that follows a newly opened tab by itself. */
+  returnToFirstTab?(): Promise<unknown>;
   close(): Promise<void>;
 }
 

@@ -58,9 +58,11 @@ export function operationsOn(pages: Pages): Operation[] {
   const behindAnother =
     (prepare: Operation['prepare']): Operation['prepare'] =>
     async (contender) => {
-      const trial = await prepare(contender);
       const targetId = await contender.browser.open(pages.other);
       await until('the other tab', () => contender.browser.evaluate('other.test', 'document.title === "Other"'));
+      await contender.returnToFirstTab?.();
+      const trial = await prepare(contender);
+      await contender.browser.cdp.send('Target.activateTarget', { targetId });
       return { ...trial, finish: () => contender.browser.cdp.send('Target.closeTarget', { targetId }) };
     };
   const wholePage =

@@ -124,6 +124,7 @@ export async function agentBrowser(browser: Browser, scratch: string): Promise<C
     actAll: (actions) =>
       actions.length === 1 ? act(actions[0]!) : call('batch', { commands: actions.flatMap(commandsOf) }),
     listTabs: () => call('tab_list'),
+    returnToFirstTab: () => call('batch', { commands: [['tab', 't1']] }),
     wholePage: () => call('snapshot', { interactive: false }),
     screenshot: () => call('screenshot', { format: 'jpeg' }),
     clickAndSee: (ref, awaiting) =>

@@ -64,7 +64,7 @@ export async function captureScreen(job: Job): Promise<string> {
 }
 
 /** A base64 JPEG of the viewport, or of `area`, which is in the document's CSS pixels and may reach beyond it. */
-export async function captureByDebugger(job: Job, send: Send, area?: Box): Promise<string> {
+export async function captureByDebugger(job: Job, send: Send, onScreen: boolean, area?: Box): Promise<string> {
   const zoom = area ? await chrome.tabs.getZoom(job.tab.id) : 1;
   const clip = area && {
     x: area.x * zoom,
@@ -82,9 +82,9 @@ export async function captureByDebugger(job: Job, send: Send, area?: Box): Promi
   };
   const capture = async (): Promise<string> => {
     // A hidden tab draws nothing new, and the capture waits for ever, unless something is filming it.
-    if (!(await isOnScreen(job.tab.id))) await send('Page.startScreencast', TINY_FILM);
+    if (!onScreen) await send('Page.startScreencast', TINY_FILM);
     return (await send<{ data: string }>('Page.captureScreenshot', options)).data;
   };
   // Stopping fails only when the tab or the debugger has gone.
-  return inTime(job, capture()).finally(() => void send('Page.stopScreencast').catch(() => {}));
+  return inTime(job, capture()).finally(() => void (onScreen || send('Page.stopScreencast').catch(() => {})));
 }

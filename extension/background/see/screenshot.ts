@@ -34,7 +34,7 @@ async function captureViewport(job: Job, top: Frame, stage: Stage, scrolled: boo
   const onScreen = await isOnScreen(job.tab.id);
   if (!onScreen || quotaWait() > 0) {
     try {
-      return await withDebugger(job, (send) => captureByDebugger(job, send));
+      return await withDebugger(job, (send) => captureByDebugger(job, send, onScreen));
     } catch (error) {
       if (!hasCode(error, 'debugger_unavailable')) throw error;
       if (!onScreen) throw noPicture(`the tab is hidden. ${(error as Failure).message.replace(/\. Use .*/, '')}`);
@@ -52,7 +52,11 @@ function captureBeyond(job: Job, stage: Stage, area: Box): Promise<string> {
   return withDebugger(job, async (send) => {
     try {
       await conceal({ except: stage.open.map(({ number }) => number) });
-      return await captureByDebugger(job, send, { ...area, x: area.x - stage.page.x, y: area.y - stage.page.y });
+      return await captureByDebugger(job, send, await isOnScreen(job.tab.id), {
+        ...area,
+        x: area.x - stage.page.x,
+        y: area.y - stage.page.y,
+      });
     } finally {
       await conceal(null);
     }
