@@ -11,10 +11,10 @@ test('a click that gave up on a hung page never lands, and an idle debugger lets
   const { agent, browser, site } = shared.ride;
   const isAttached = (url: string) =>
     browser.inWorker(
-      `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.sendCommand({ tabId: id }, 'Tracing.getCategories')).then(() => true, ({ message }) => !message.includes('not attached'))`,
+      `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.sendCommand({ tabId: id }, 'Page.getFrameTree')).then(() => true, ({ message }) => !message.includes('not attached'))`,
     );
   const asking = await shared.ride.open(
-    `<button onclick="window.answer = confirm('Tea?')">Ask</button>`,
+    `<button onclick="window.answer = confirm('Tea?')">Tea</button>`,
     'asking.test',
   );
   expect(await agent.ok('browser_click', { tab: asking.tab, target: 'button' })).toContain('dialog is open');
@@ -28,7 +28,7 @@ test('a click that gave up on a hung page never lands, and an idle debugger lets
   const hung = await shared.ride.open(COUNTER, 'hung.test');
   await agent.ok('browser_click', { tab: hung.tab, target: 'button' });
   await hung.evaluate(
-    `void setTimeout(() => { const request = new XMLHttpRequest(); request.open('GET', '/hang', false); request.send(); })`,
+    `void setTimeout(() => { const request = new XMLHttpRequest(); request.open('GET', '/hang', false); request.send(); }, 200)`,
   );
   await until('the page to hang', () => site.received('/hang').length > 0);
   for (const trusted of [true, false])

@@ -1,33 +1,65 @@
 // 50 simulated devices with 1,000 tabs each, and 20 agents that make 1,000 MCP calls a second between them.
+// `node e2e/bench/load.ts [SECONDS [CALLS_PER_SECOND]] [--console]`
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { callHub } from '../../app/control/client.ts';
 import { startHubProcess } from '../harness/cli.ts';
+import { startDesktop } from '../harness/desktop.ts';
+import { startDisplay } from '../harness/display.ts';
 import { SimulatedDevice, simulatedTab } from '../harness/simulated-device.ts';
 import { scratchFolder, until } from '../harness/util.ts';
-import { cpuMs, quantile, residentMb, round } from './measure.ts';
+import { cpuMs, quantile, residentMb, round, timed } from './measure.ts';
 
 const [DEVICES, TABS, AGENTS, WINDOW_S] = [50, 1000, 20, 10];
-const [seconds = 60, perSecond = 1000] = process.argv.slice(2).map(Number);
+const { values: options, positionals } = parseArgs({
+  options: { console: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const [seconds = 60, perSecond = 1000] = positionals.map(Number);
 
-const home = (process.env.PILLION_HOME = scratchFolder('load'));
-const hub = await startHubProcess(home, { command: process.env.PILLION_BENCH_COMMAND?.split(' ') });
+async function headless() {
+  const home = (process.env.PILLION_HOME = scratchFolder('load'));
+  const started = await startHubProcess(home);
+  return {
+    ...started,
+    call: callHub,
+    useConsole: undefined,
+    close: () => started.close().then(() => rmSync(home, { recursive: true })),
+  };
+}
+
+async function withConsole() {
+  process.env.DISPLAY = (await startDisplay()).name;
+  const desktop = await startDesktop();
+  await desktop.call('settings_update', { setupDone: true });
+  async function useConsole() {
+    const times = [];
+    for (const screen of ['Audit log', 'Queue', 'Overview'])
+      times.push(await sleep(2000).then(() => timed(() => desktop.goTo(screen))));
+    return Math.round(Math.max(...times));
+  }
+  const { mcpUrl: url } = await desktop.call('status', {});
+  return { url, pid: desktop.app.process().pid!, call: desktop.call, useConsole, close: () => desktop.close() };
+}
+
+const hub = await (options.console ? withConsole() : headless());
 for (let index = 0; index < DEVICES; index++) {
   const device = new SimulatedDevice();
   device.tabs = Array.from({ length: TABS }, (_, id) =>
     simulatedTab(id, `https://site-${id % 97}.test/articles/${index}/${id}`),
   );
-  await device.pair((await callHub('pairing_start', {})).url);
+  await device.pair((await hub.call('pairing_start', {})).url);
   setInterval(() => device.send({ type: 'ping', sentAt: 0 }), 15_000);
 }
-await until('all devices', async () => (await callHub('status', {})).devices.live === DEVICES);
-const names = (await callHub('devices_list', {})).map(({ name }) => name);
+await until('all devices', async () => (await hub.call('status', {})).devices.live === DEVICES);
+const names = (await hub.call('devices_list', {})).map(({ name }) => name);
 const tokens: string[] = [];
 for (let index = 0; index < AGENTS; index++)
-  tokens.push((await callHub('agent_add', { name: `agent ${index}` })).token);
+  tokens.push((await hub.call('agent_add', { name: `agent ${index}` })).token);
 
 // Bare HTTP, so that the two cores go to the hub and not to 20 copies of the SDK's client.
 const pool = new Agent({ keepAlive: true, maxSockets: 200 });
@@ -64,6 +96,7 @@ for (let window = 0; window <= seconds / WINDOW_S; window++) {
   const rate = window === 0 ? perSecond / 2 : perSecond;
   const [startedAt, cpuBefore] = [performance.now(), cpuMs(hub.pid)];
   const calls: Promise<number>[] = [];
+  const slowestScreen = hub.useConsole?.();
   while (calls.length < rate * WINDOW_S) {
     while (calls.length < Math.min(rate * WINDOW_S, ((performance.now() - startedAt) * rate) / 1000)) {
       const sentAt = performance.now();
@@ -81,9 +114,9 @@ for (let window = 0; window <= seconds / WINDOW_S; window++) {
     'p99 ms': round(quantile(times, 0.99)),
     'hub CPU %': Math.round(((cpuMs(hub.pid) - cpuBefore) / elapsed) * 100),
     'hub MB': residentMb(hub.pid),
+    ...(slowestScreen && { 'slowest screen ms': await slowestScreen }),
   });
 }
 console.table(rows);
 await hub.close();
-rmSync(home, { recursive: true });
 process.exit();
