@@ -1,6 +1,13 @@
-import { NodeStreamableHTTPServerTransport, toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, ProtocolError, Server, type AuthInfo } from '@modelcontextprotocol/server';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import {
+  createMcpHandler,
+  ProtocolError,
+  Server,
+  SUPPORTED_PROTOCOL_VERSIONS,
+  type AuthInfo,
+} from '@modelcontextprotocol/server';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { z } from 'zod';
 import type { TailnetPeer } from '../../shared/console/views.ts';
 import { toFailureData } from '../../shared/failure.ts';
 import type { Progress } from '../../shared/protocol/frames.ts';
@@ -41,13 +48,27 @@ function serverFor(services: Services, caller: Caller): Server {
   return server;
 }
 
-/** A call from before revision 2026-07-28, whose requests carry their version in `_meta`, that wants no progress. */
-function isPlainLegacyCall(body: unknown): boolean {
-  const { method, params } = (body ?? {}) as { method?: unknown; params?: { _meta?: Record<string, unknown> } };
-  const meta = params?._meta;
-  return (
-    method === 'tools/call' && meta?.progressToken === undefined && !meta?.['io.modelcontextprotocol/protocolVersion']
-  );
+/**
+ * A well-formed call from before revision 2026-07-28, whose requests carry their version in `_meta`, that wants no
+ * progress. The SDK would build a server for it and answer with an event stream, on which a client waits out its
+ * timeout if the hub dies. All else goes to the SDK, errors included.
+ */
+const plainCall = z.strictObject({
+  jsonrpc: z.literal('2.0'),
+  id: z.union([z.string(), z.int()]),
+  method: z.literal('tools/call'),
+  params: z.strictObject({
+    name: z.string(),
+    arguments: z.record(z.string(), z.unknown()).optional(),
+    _meta: z.record(z.string().regex(/^(?!progressToken$|io\.modelcontextprotocol\/)/), z.unknown()).optional(),
+  }),
+});
+
+function speaksOlderRevision({ headers }: IncomingMessage): boolean {
+  const version = headers['mcp-protocol-version'];
+  const isKnown =
+    version === undefined || (String(version) < '2026' && SUPPORTED_PROTOCOL_VERSIONS.includes(String(version)));
+  return isKnown && headers['content-type']?.startsWith('application/json') === true;
 }
 
 /** Streamable HTTP at /mcp, in both protocol revisions. */
@@ -62,14 +83,10 @@ export function serveMcp(services: Services): void {
       const admitted = admit(services, request, response, peer);
       const body = request.method === 'POST' ? await readJson(request) : undefined;
       const caller = cancellations.watch(admitted, body, response);
-      if (isPlainLegacyCall(body)) {
-        // The SDK would answer with an event stream, on which a client waits out its timeout if the hub dies.
-        const transport = new NodeStreamableHTTPServerTransport({
-          sessionIdGenerator: undefined,
-          enableJsonResponse: true,
-        });
-        await serverFor(services, caller).connect(transport);
-        return await transport.handleRequest(request, response, body);
+      const call = speaksOlderRevision(request) ? plainCall.safeParse(body).data : undefined;
+      if (call) {
+        const outcome = await services.dispatcher.dispatch(caller, call.params.name, call.params.arguments);
+        return sendJson(response, 200, { jsonrpc: '2.0', id: call.id, result: toToolResult(outcome) });
       }
       const auth: AuthInfo = { token: '', clientId: caller.agent.id, scopes: [], extra: { caller } };
       await serveAnyRevision(Object.assign(request, { auth }), response, body);

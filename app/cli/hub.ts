@@ -5,8 +5,9 @@ import { startPillion } from '../start.ts';
 import { attendInTerminal } from './terminal.ts';
 
 export async function runHub(): Promise<void> {
-  // On a machine with memory to spare, V8 lets a busy hub's garbage grow to several times what it keeps.
-  setFlagsFromString('--heap-growing-percent=25');
+  // Left alone, V8 lets a busy hub's garbage grow to several times what it keeps, and then pauses for 25 ms to clear it.
+  setFlagsFromString('--minor-gc-task-trigger=15');
+  setFlagsFromString('--heap-growing-percent=60');
   // One fault in the background must not take every agent's hub down.
   process.on('unhandledRejection', (error) => console.error(error));
   const hasTerminal = process.stdin.isTTY && process.stdout.isTTY;

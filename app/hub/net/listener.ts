@@ -15,7 +15,8 @@ type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer, peer?: T
 const KEEP_ALIVE_MS = 120_000;
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  response.statusCode = status;
+  response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
 }
 
 /** The hub's one HTTP server. It binds loopback only; tailnet connections are handed to it. */

@@ -59,6 +59,8 @@ export function openDatabase(path: string, migrations: string[]): Database.Datab
     opened.pragma('journal_mode = WAL');
     // WAL mode would otherwise let a power cut lose the record of an action that ran.
     opened.pragma('synchronous = FULL');
+    // Small commits rewrite the same few pages, so a checkpoint costs about the same however rarely it comes.
+    opened.pragma('wal_autocheckpoint = 8000');
     opened.pragma('secure_delete = FAST');
     opened.transaction(() => {
       for (const migration of migrations.slice(version)) opened.exec(migration);

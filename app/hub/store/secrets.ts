@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hash, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/failure.ts';
@@ -56,7 +56,7 @@ export class Sealer {
 
   /** Keyed, so that a stored fingerprint cannot be used to guess a typed password. */
   fingerprint(value: unknown): string {
-    return createHmac('sha256', this.#key).update(JSON.stringify(value)).digest('base64url');
+    return hash('sha256', this.#key.toString('hex') + JSON.stringify(value), 'base64url');
   }
 }
 
