@@ -2,7 +2,7 @@ import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, messageOf } from '../../../shared/failure.ts';
 import { tooLate, type ActOps, type Held, type Input, type Progress, type Turn } from '../../../shared/page/act.ts';
 import type { InputOfOp, OutputOfOp } from '../../../shared/page/core.ts';
-import { holdDebugger, onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
+import { holdDebugger, keepDrawn, onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { hasCode } from '../pages/call.ts';
 import { frameOffset, type Frame } from '../pages/frames.ts';
@@ -165,6 +165,8 @@ export class Scene {
     // The debugger would send it to the new page, where nothing was decided and no guard waits.
     if (this.activity.navigated) throw pageChanged();
     if (Date.now() > this.turn.deadline) throw tooLate();
+    // Without it the action is only slower.
+    keepDrawn(this.activity.tabId, !this.turn.visible).catch(() => undefined);
     if (!frame.parent && !takingInput.has(frame)) await this.untilTakesInput(frame, this.trusted);
     const sent = this.trusted.dispatch(inputs).catch(async (error: unknown) => {
       await this.activity.next(0);

@@ -4,6 +4,7 @@ import type { Job } from '../job.ts';
 import { requestStop } from '../stop.ts';
 
 const IDLE_MS = 20_000;
+const TINY_FILM = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 const STORAGE_KEY = 'debuggerSessions';
 
 /** Sends one DevTools protocol command to a tab. */
@@ -20,6 +21,7 @@ export interface NativeDialog {
 interface Session {
   ready: Promise<void>;
   users: number;
+  filming?: boolean;
   idleTimer?: ReturnType<typeof setTimeout>;
   dialog?: NativeDialog;
 }
@@ -114,6 +116,17 @@ export async function withDebugger<Result>(job: Job, work: (send: Send) => Promi
   } finally {
     release();
   }
+}
+
+/**
+ * A hidden tab is drawn once a second at best, unless something is filming it. A screenshot waits for a frame, and
+ * so, for up to 50 ms, do the page's tasks after each input. The film is 16 pixels wide, and nobody watches it.
+ */
+export async function keepDrawn(tabId: number, isHidden: boolean): Promise<void> {
+  const session = sessions.get(tabId);
+  if (!session || (session.filming ?? false) === isHidden) return;
+  session.filming = isHidden;
+  await (isHidden ? sender(tabId)('Page.startScreencast', TINY_FILM) : sender(tabId)('Page.stopScreencast'));
 }
 
 /** Hears a tab's protocol events until the returned function is called. */

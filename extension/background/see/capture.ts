@@ -1,14 +1,12 @@
 import { Failure, messageOf } from '../../../shared/failure.ts';
 import type { Box } from '../../../shared/page/core.ts';
-import type { Send } from '../debugger/session.ts';
+import { keepDrawn, type Send } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 
 export const QUALITY = 80;
 const CAPTURE_MS = 8000;
 /** `captureVisibleTab` may be called twice a second. */
 const QUOTA = { calls: 2, milliseconds: 1050 };
-
-const TINY_FILM = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 
 let recentCalls: number[] = [];
 
@@ -81,10 +79,8 @@ export async function captureByDebugger(job: Job, send: Send, onScreen: boolean,
     captureBeyondViewport: area !== undefined,
   };
   const capture = async (): Promise<string> => {
-    // A hidden tab draws nothing new, and the capture waits for ever, unless something is filming it.
-    if (!onScreen) await send('Page.startScreencast', TINY_FILM);
+    await keepDrawn(job.tab.id, !onScreen);
     return (await send<{ data: string }>('Page.captureScreenshot', options)).data;
   };
-  // Stopping fails only when the tab or the debugger has gone.
-  return inTime(job, capture()).finally(() => void (onScreen || send('Page.stopScreencast').catch(() => {})));
+  return inTime(job, capture());
 }
