@@ -70,3 +70,4 @@ try {
 } finally {
   await ride.close();
 }
+process.exit();

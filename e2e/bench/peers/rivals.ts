@@ -54,7 +54,8 @@ export async function playwright(browser: Browser, scratch: string): Promise<Con
       () => call('browser_find', { regex: wanted.map(({ text }) => escaped(text)).join('|') }),
       () => call('browser_snapshot'),
     ],
-    refIn: (seen, { role, name }) => new RegExp(`${role} "${escaped(name)}[^\\n]*?\\[ref=(\\w+)\\]`).exec(seen)?.[1],
+    refIn: (seen, { role, name }) =>
+      new RegExp(`${role} "[^"\\w]*${escaped(name)}[^\\n]*?\\[ref=(\\w+)\\]`).exec(seen)?.[1],
     close: () => session.agent.close(),
   };
 }
@@ -91,7 +92,7 @@ export async function devTools(browser: Browser, scratch: string): Promise<Conte
       return awaiting ? call('wait_for', { text: [awaiting] }) : clicked;
     },
     looks: () => [() => call('take_snapshot')],
-    refIn: (seen, { role, name }) => new RegExp(`uid=(\\S+) ${role} "${escaped(name)}`).exec(seen)?.[1],
+    refIn: (seen, { role, name }) => new RegExp(`uid=(\\S+) ${role} "[^"\\w]*${escaped(name)}`).exec(seen)?.[1],
     close: () => session.agent.close(),
   };
 }
@@ -134,7 +135,7 @@ export async function agentBrowser(browser: Browser, scratch: string): Promise<C
       () => call('snapshot', { interactive: false }),
     ],
     refIn: (seen, { role, name }) =>
-      new RegExp(`${role} "${escaped(name)}[^\\n]*?ref=(\\w+)`).exec(seen)?.[1]?.replace(/^/, '@'),
+      new RegExp(`${role} "[^"\\w]*${escaped(name)}[^\\n]*?ref=(\\w+)`).exec(seen)?.[1]?.replace(/^/, '@'),
     async close() {
       await call('close');
       await session.agent.close();
