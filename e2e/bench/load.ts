@@ -6,6 +6,7 @@ import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
 import { callHub } from '../../app/control/client.ts';
 import { startHubProcess } from '../harness/cli.ts';
 import { startDesktop } from '../harness/desktop.ts';
@@ -13,6 +14,9 @@ import { startDisplay } from '../harness/display.ts';
 import { SimulatedDevice, simulatedTab } from '../harness/simulated-device.ts';
 import { scratchFolder, until } from '../harness/util.ts';
 import { cpuMs, quantile, residentMb, round, timed } from './measure.ts';
+
+// This process's own pauses count in every call that is under way, so they are kept short.
+setFlagsFromString('--minor-gc-task-trigger=10');
 
 const [DEVICES, TABS, AGENTS, WINDOW_S] = [50, 1000, 20, 10];
 const { values: options, positionals } = parseArgs({
@@ -53,6 +57,7 @@ for (let index = 0; index < DEVICES; index++) {
     simulatedTab(id, `https://site-${id % 97}.test/articles/${index}/${id}`),
   );
   await device.pair((await hub.call('pairing_start', {})).url);
+  device.tabs = [];
   setInterval(() => device.send({ type: 'ping', sentAt: 0 }), 15_000);
 }
 await until('all devices', async () => (await hub.call('status', {})).devices.live === DEVICES);

@@ -55,7 +55,9 @@ export async function playwright(browser: Browser, scratch: string): Promise<Con
       () => call('browser_snapshot'),
     ],
     refIn: (seen, { role, name }) =>
-      new RegExp(`${role} "[^"\\w]*${escaped(name)}[^\\n]*?\\[ref=(\\w+)\\]`).exec(seen)?.[1],
+      new RegExp(`${role} "${escaped(name)}[^\\n]*?\\[ref=(\\w+)\\]`).exec(seen)?.[1] ??
+      // It leaves out a name that the control's content repeats.
+      new RegExp(`\\[ref=(\\w+)\\]: ${escaped(name)}$`, 'm').exec(seen)?.[1],
     close: () => session.agent.close(),
   };
 }
@@ -92,7 +94,7 @@ export async function devTools(browser: Browser, scratch: string): Promise<Conte
       return awaiting ? call('wait_for', { text: [awaiting] }) : clicked;
     },
     looks: () => [() => call('take_snapshot')],
-    refIn: (seen, { role, name }) => new RegExp(`uid=(\\S+) ${role} "[^"\\w]*${escaped(name)}`).exec(seen)?.[1],
+    refIn: (seen, { role, name }) => new RegExp(`uid=(\\S+) ${role} "${escaped(name)}`).exec(seen)?.[1],
     close: () => session.agent.close(),
   };
 }
@@ -135,7 +137,7 @@ export async function agentBrowser(browser: Browser, scratch: string): Promise<C
       () => call('snapshot', { interactive: false }),
     ],
     refIn: (seen, { role, name }) =>
-      new RegExp(`${role} "[^"\\w]*${escaped(name)}[^\\n]*?ref=(\\w+)`).exec(seen)?.[1]?.replace(/^/, '@'),
+      new RegExp(`${role} "${escaped(name)}[^\\n]*?ref=(\\w+)`).exec(seen)?.[1]?.replace(/^/, '@'),
     async close() {
       await call('close');
       await session.agent.close();
