@@ -102,12 +102,13 @@ export class TabUse {
   }
 
   sweep(): void {
+    const now = Date.now();
     for (const [key, use] of this.#uses) {
-      if (use.leased && !this.lease(key)) {
+      if (use.leased && now - use.usedAt >= TIMES.lease) {
         use.leased = false;
         this.#changes.announce('tabs');
       }
-      if (Date.now() - use.usedAt > FORGET_AFTER_MS) this.#uses.delete(key);
+      if (now - use.usedAt > FORGET_AFTER_MS) this.#uses.delete(key);
     }
   }
 }
