@@ -1,12 +1,14 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { join } from 'node:path';
+import { licences } from './build/licences.ts';
 
 // Not the one in build/paths.ts: this file is bundled before it runs, which moves every other module's folder.
 const inRoot = (path: string): string => join(import.meta.dirname, path);
 
 export default defineConfig({
   main: {
+    plugins: [licences('main')],
     build: {
       target: 'node24',
       // One bundle starts several times faster than a tree of modules. Native code cannot be bundled.
@@ -18,6 +20,7 @@ export default defineConfig({
     },
   },
   preload: {
+    plugins: [licences('preload')],
     build: {
       externalizeDeps: false,
       // A sandboxed preload script cannot be a module.
@@ -26,7 +29,7 @@ export default defineConfig({
   },
   renderer: {
     root: inRoot('renderer'),
-    plugins: [react()],
+    plugins: [react(), licences('console')],
     build: {
       target: 'chrome146',
       minify: true,

@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'vite';
+import { licences } from './licences.ts';
 import { filesMatching, inRoot } from './paths.ts';
 
 /** The CLI, and each `app/**\/NAME.worker.ts` as `out/cli/NAME.worker.js`, which the desktop app runs too. */
@@ -10,6 +11,7 @@ export async function buildCli(): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
+    plugins: [licences('cli')],
     // One bundle starts several times faster than a tree of modules. Native code cannot be bundled.
     ssr: { noExternal: true, external: ['better-sqlite3'] },
     build: {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'vite';
+import { licences } from './licences.ts';
 import { buildPairPage } from './pair-page.ts';
 import { filesMatching, inRoot } from './paths.ts';
 
@@ -23,6 +24,7 @@ async function buildScript(entry: string, name: string, stamp: string): Promise<
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
+    plugins: [licences(name)],
     define: { BUILD_STAMP: JSON.stringify(stamp), 'process.env.NODE_ENV': '"production"' },
     build: {
       outDir,
@@ -40,7 +42,7 @@ async function buildPages(pages: string[]): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     root: inRoot('extension/panel'),
-    plugins: [react()],
+    plugins: [react(), licences('pages')],
     build: {
       outDir,
       emptyOutDir: false,
@@ -67,5 +69,6 @@ export async function buildExtension(): Promise<void> {
   ]);
   cpSync(inRoot('build/icons/extension'), `${outDir}/icons`, { recursive: true });
   cpSync(inRoot('extension/manifest.json'), `${outDir}/manifest.json`);
+  cpSync(inRoot('LICENSE'), `${outDir}/licences/pillion.txt`);
   writeFileSync(`${outDir}/build.json`, JSON.stringify({ stamp }));
 }

@@ -2,12 +2,16 @@ import { Arch, type Configuration } from 'electron-builder';
 import { basename } from 'node:path';
 import { APP_ID } from '../shared/version.ts';
 import { versionOf, type ElectronRuntime } from './electron-runtime.ts';
+import { filesMatching } from './paths.ts';
 import { compileSidecar } from './sidecar.ts';
 
 const TARGET = `${process.platform}-${process.arch}`;
 
 /** Signing has no settings here: electron-builder reads it from the environment (docs/packaging.md). */
 export function packageConfig(electron: ElectronRuntime): Configuration {
+  // The `node` package gets its program from another one, which is named after the platform.
+  const [nodeLicence] = filesMatching('node_modules/node/node_modules/node-*-{x64,arm64}/LICENSE');
+  if (!nodeLicence) throw new Error('Node\'s licence is missing. Run "npm rebuild node".');
   return {
     appId: APP_ID,
     productName: 'Pillion',
@@ -21,7 +25,7 @@ export function packageConfig(electron: ElectronRuntime): Configuration {
 
     files: [
       'out/{main,preload,renderer,cli,extension,pair}/**',
-      `out/sidecar/${TARGET}/pillion-tailnet{,.exe}`,
+      `out/sidecar/${TARGET}/{pillion-tailnet,pillion-tailnet.exe,licences.md}`,
       {
         from: 'node_modules/better-sqlite3',
         to: 'node_modules/better-sqlite3',
@@ -29,6 +33,12 @@ export function packageConfig(electron: ElectronRuntime): Configuration {
       },
       // The fuses keep Electron from running as Node, so the CLI and the stdio bridge get a Node of their own.
       { from: 'node_modules/node/bin', to: 'node_modules/node/bin', filter: [basename(process.execPath)] },
+    ],
+    // People can read no licence inside the archive. electron-builder keeps those of Electron and Chromium itself.
+    extraResources: [
+      { from: 'LICENSE', to: 'licences/pillion.txt' },
+      { from: nodeLicence, to: 'licences/node.txt' },
+      ...['main', 'preload', 'renderer'].map((part) => ({ from: `out/${part}/licences`, to: 'licences' })),
     ],
     // That Node cannot read the archive, and no program can be started from inside it.
     asarUnpack: ['package.json', 'out/{cli,extension,pair,sidecar}/**', '**/node_modules/**'],

@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { build } from 'vite';
+import { licences } from './licences.ts';
 import { inRoot } from './paths.ts';
 
 /** The page that the hub serves at /pair and /update. */
@@ -9,7 +10,7 @@ export async function buildPairPage(): Promise<void> {
     logLevel: 'warn',
     root: inRoot('renderer/pair'),
     base: '/pair/',
-    plugins: [react()],
+    plugins: [react(), licences('pages')],
     build: { outDir: inRoot('out/pair'), emptyOutDir: true, modulePreload: false },
   });
 }

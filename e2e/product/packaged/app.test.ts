@@ -31,6 +31,19 @@ test('the fuses are set as released', () => {
   expect([integrity, onlyAsar]).toEqual(['1', '1']);
 });
 
+test.each([
+  ['licences/node.txt', 'Node.js contributors'],
+  ['licences/main.md', '## hono - '],
+  ['licences/console.md', '## react-dom - '],
+  ['licences/inter.txt', 'SIL OPEN FONT LICENSE'],
+  ['app.asar.unpacked/out/cli/licences/pdfjs.txt', 'Apache License'],
+  ['app.asar.unpacked/node_modules/better-sqlite3/LICENSE', 'MIT'],
+  [`app.asar.unpacked/out/sidecar/linux-${process.arch}/licences.md`, 'Tailscale Inc'],
+  ['../LICENSE.electron.txt', 'Electron contributors'],
+])('%s holds the licence', (path, words) => {
+  expect(readFileSync(join(dirname(APP), 'resources', path), 'utf8').includes(words)).toBe(true);
+});
+
 test('the app holds its sidecar, sets up Claude Desktop, and serves it through the bridge', async () => {
   const folder = install();
   accessSync(sidecarPath(join(folder, 'resources/app.asar')), constants.X_OK);
@@ -52,6 +65,8 @@ test('the store zip names no hub, loads, and has each permission explained', asy
   const files = unzipSync(readFileSync(join(ROOT, `dist/pillion-extension-${VERSION}.zip`)));
   const manifest = JSON.parse(Buffer.from(files['manifest.json']!).toString());
   expect(files).not.toHaveProperty(['hub.json']);
+  for (const name of ['background.md', 'pages.md', 'inter.txt', 'cfworker-json-schema.txt', 'pillion.txt'])
+    expect(Object.keys(files)).toContain(`licences/${name}`);
   expect(manifest).not.toHaveProperty('key');
   expect(manifest.version).toBe(VERSION);
   expect(manifest.description.length).toBeLessThanOrEqual(132);

@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { globSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -44,6 +44,10 @@ test('installed from npm pack, the hub serves an agent, and the typed client com
   const folder = outsideFolder();
   await exec('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], { cwd: ROOT, env });
   const project = await install(join(folder, `pillion-${VERSION}.tgz`));
+  const licences = globSync('out/{*/licences/{cli,pages}.md,sidecar/*/licences.md}', {
+    cwd: join(project, 'node_modules/pillion'),
+  });
+  expect(licences.length).toBeGreaterThanOrEqual(4);
   const { run, tab } = await expectHubToServe(join(project, 'node_modules/.bin/pillion'), PATH);
 
   writeFileSync(join(project, 'read.ts'), PROGRAM);
