@@ -101,12 +101,12 @@ describe.each(MODES.slice(1, 3))('$name', (mode) => {
     expect(await state('[log, note.value]')).toEqual([[], '']);
   });
 
-  test('accepting a risky dialog asks', async () => {
+  test.each(['Delete 3 files?', 'Are you sure?'])('accepting the dialog %s asks', async (question) => {
     const { act, state } = await open(
-      `<script>log = []</script><button onclick="if (confirm('Delete 3 files?')) log.push('deleted')">Tidy</button>`,
+      `<script>log = []</script><button onclick="if (confirm('${question}')) log.push('deleted')">Tidy</button>`,
       mode,
     );
-    expect(await act('click', { target: 'button' })).toContain('Delete 3 files?');
+    expect(await act('click', { target: 'button' })).toContain(question);
     await approved(await act('handle_dialog', { accept: true }));
     expect(await state('log')).toEqual(['deleted']);
   });

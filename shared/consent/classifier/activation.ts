@@ -6,7 +6,7 @@ import { inheritedRisk } from './inherit.ts';
 import { isProse, namesItsPrice, pricesIn, readLabel, stakeOf, type Label } from './label.ts';
 import { riskIn, words, type Risk } from './lexicon.ts';
 import { isPlainLink, judgeLink } from './link.ts';
-import { CLEAR, leading, risky, UNKNOWN, type Finding, type Verdict } from './verdict.ts';
+import { CLEAR, leading, risky, UNKNOWN, WARNED, type Finding, type Verdict } from './verdict.ts';
 
 /** Activating these moves about the page, whatever they are called. */
 const MOVES = /^(?:tab|treeitem|textbox|searchbox|combobox|spinbutton|heading|columnheader|rowheader)$/;
@@ -14,11 +14,6 @@ const COMMANDS = /^(?:button|menuitem)$/;
 const NAMELESS_POST: Verdict = {
   level: 'unknown',
   gate: { category: 'unknown', reason: 'The control has no name, and it submits a form.' },
-};
-
-const WARNED: Verdict = {
-  level: 'unknown',
-  gate: { category: 'unknown', reason: 'The page warns before this step, without saying what it does.' },
 };
 
 /** Judges a click, or whatever stands for one. */

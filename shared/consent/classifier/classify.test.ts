@@ -151,6 +151,21 @@ describe('other ways to act', () => {
     expect(gateOf('Save', posting({ values: [{ label: 'Dana', value: 'Admin' }] }))).toBe('permission');
   });
 
+  test('a native dialog asks when it warns, or only asks to go on', () => {
+    const accept = (text) => gateOf('OK', { gesture: 'dialog', dialog: { title: '', text } });
+    const vague = ['Are you sure?', 'Sure?', 'Do you want to continue?', 'Please confirm', '', 'Sind Sie sicher?'];
+    const abroad = [
+      'Fortfahren?',
+      'Voulez-vous continuer ?',
+      '¿Continuar?',
+      'Tem certeza?',
+      'よろしいですか？',
+      '确定吗？',
+    ];
+    expect([...vague, ...abroad].filter((text) => accept(text) !== 'unknown')).toEqual([]);
+    expect(['Stay signed in?', 'Reload to get the new version?', 'Continue reading?'].filter(accept)).toEqual([]);
+  });
+
   test('dialogs, drops and closing', () => {
     expect(gateOf('', { gesture: 'dialog', dialog: { title: '', text: 'Delete 3 files?' } })).toBe('delete');
     expect(gateOf('', { gesture: 'dialog', dialog: { title: '', text: 'What is your name?' } })).toBeUndefined();

@@ -6,12 +6,12 @@ import { dialogRisk, isSearch } from './context.ts';
 import { fold } from './fold.ts';
 import { readLabel } from './label.ts';
 import { LEXICON_DIGEST, RISKS, words } from './lexicon.ts';
-import { CLEAR, risky, UNKNOWN, type Verdict } from './verdict.ts';
+import { CLEAR, risky, UNKNOWN, WARNED, type Verdict } from './verdict.ts';
 
 export type { Verdict };
 
 /** Raise the number whenever this folder's code would decide differently. The digest follows the data by itself. */
-export const CLASSIFIER_REVISION = `5.${LEXICON_DIGEST}`;
+export const CLASSIFIER_REVISION = `6.${LEXICON_DIGEST}`;
 
 const CHOICES = /^(?:checkbox|radio|switch|option|menuitemcheckbox|menuitemradio)$/;
 const UNSAVED: Verdict = {
@@ -53,7 +53,10 @@ function judgeDialog(facts: ActionFacts, flow: Category[]): Verdict {
   const found = dialogRisk(facts);
   if (found) return risky(found);
   const earlier = RISKS.find((risk) => flow.includes(risk));
-  return earlier ? risky({ risk: earlier, evidence: 'flow' }) : UNKNOWN;
+  if (earlier) return risky({ risk: earlier, evidence: 'flow' });
+  // The page itself stops for a person's yes, and nothing shows what the yes is for.
+  const text = fold(facts.dialog?.text ?? '');
+  return !text || [words.warns, words.finality, words.goesOn].some((list) => list.test(text)) ? WARNED : UNKNOWN;
 }
 
 /** Enter in a field presses its form's button, or sends a chat message. */

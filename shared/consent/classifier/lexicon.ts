@@ -67,6 +67,7 @@ export const words = {
   access: list('access'),
   allows: list('allows'),
   warns: list('warns'),
+  goesOn: list('goesOn'),
   tills: list('tills'),
   picks: list('picks'),
   removes: list('removes'),

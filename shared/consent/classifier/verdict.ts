@@ -12,6 +12,10 @@ export interface Verdict {
 
 export const CLEAR: Verdict = { level: 'clear' };
 export const UNKNOWN: Verdict = { level: 'unknown' };
+export const WARNED: Verdict = {
+  level: 'unknown',
+  gate: { category: 'unknown', reason: 'The page warns before this step, without saying what it does.' },
+};
 
 const CONSEQUENCE: Record<Risk, string> = {
   permission: 'change who has access',
