@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_DENYLIST } from './denylist.ts';
-import { isPrivateHost } from './private-host.ts';
+import { isPrivateHost, isSurelyPrivate } from './private-host.ts';
 import { siteOf } from './registrable.ts';
 import { hostOf, parseSiteList, SiteSet } from './sites.ts';
 
@@ -87,6 +87,12 @@ test('hosts and sites', () => {
   ]);
   const inside = ['localhost', 'nas.local', 'wiki', '192.168.1.1', '100.64.0.1', '[fd00::1]', 'a.tail1.ts.net'];
   expect([...inside, 'example.com', '8.8.8.8'].filter(isPrivateHost)).toEqual(inside);
+});
+
+test('public names that lead inward count as private, but are not trusted with plain http', () => {
+  const inward = ['192.168.1.1.nip.io', 'app-7f000001.sslip.io', 'api.localtest.me', 'fritz.box'];
+  expect([...inward, 'snip.io', 'www.asus.com'].filter(isPrivateHost)).toEqual(inward);
+  expect(inward.filter(isSurelyPrivate)).toEqual([]);
 });
 
 test('the default denylist is in normal form and leaves everyday sites alone', () => {

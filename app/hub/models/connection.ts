@@ -1,4 +1,4 @@
-import { isPrivateHost } from '../../../shared/consent/private-host.ts';
+import { isSurelyPrivate } from '../../../shared/consent/private-host.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { PROVIDERS, type ModelChoice, type Provider } from '../../../shared/console/models.ts';
 import { Failure } from '../../../shared/failure.ts';
@@ -16,7 +16,7 @@ const ENDPOINT = /\/(?:chat\/completions|completions|messages|models)$/;
 /** Takes an address as people paste it: with no scheme, with no `/v1`, or with an endpoint's path. */
 export function addressOf({ provider, address }: Pick<ModelChoice, 'provider' | 'address'>): string {
   const typed = address.trim() || PROVIDERS[provider].address;
-  const scheme = isPrivateHost(hostOf(`http://${typed}`)) ? 'http://' : 'https://';
+  const scheme = isSurelyPrivate(hostOf(`http://${typed}`)) ? 'http://' : 'https://';
   const url = URL.parse(typed.includes('://') ? typed : scheme + typed);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new Failure('invalid_address', 'Give the address of the API, such as http://localhost:11434/v1.');
@@ -24,7 +24,7 @@ export function addressOf({ provider, address }: Pick<ModelChoice, 'provider' | 
   if (url.username || url.password || url.search) {
     throw new Failure('invalid_address', 'The address may hold no password or query. Put a key in the key field.');
   }
-  if (url.protocol === 'http:' && !isPrivateHost(hostOf(url.href))) {
+  if (url.protocol === 'http:' && !isSurelyPrivate(hostOf(url.href))) {
     throw new Failure('invalid_address', `Over http, anyone on the way to ${url.host} could read along. Use https.`);
   }
   const path = url.pathname.replace(/\/+$/, '').replace(ENDPOINT, '');
