@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -13,9 +13,10 @@ function fail(): void {
 
 test('when the last step fails, a file is put back and a new one is removed', () => {
   const [old, fresh] = [join(folder, 'old.json'), join(folder, 'new.json')];
-  writeFileSync(old, '\uFEFF{}\r\n');
+  writeFileSync(old, '\uFEFF{}\r\n', { mode: 0o700 });
   for (const path of [old, fresh]) expect(() => rewriteConfig(readConfig(path), 'changed', fail)).toThrow('disk full');
   expect(readFileSync(old, 'utf8')).toBe('\uFEFF{}\r\n');
+  expect(statSync(old).mode & 0o777).toBe(0o700);
   expect(existsSync(fresh)).toBe(false);
 });
 

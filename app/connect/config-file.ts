@@ -30,7 +30,7 @@ export function readConfig(path: string): ConfigFile {
   return { path, realPath, exists: true, text: bytes.toString(), mode: stats.mode & 0o777 };
 }
 
-function replace({ realPath, mode }: ConfigFile, text: string): void {
+function replace({ realPath }: ConfigFile, text: string, mode: number): void {
   const draft = `${realPath}.${randomUUID()}.tmp`;
   try {
     fs.writeFileSync(draft, text, { mode: OWNER_ONLY, flush: true });
@@ -42,17 +42,20 @@ function replace({ realPath, mode }: ConfigFile, text: string): void {
   }
 }
 
-/** Backs the file up, replaces it in one step, and runs `commit`. If any of it throws, the file is as it was. */
+/**
+ * Backs the file up, replaces it in one step, and runs `commit`. If any of it throws, the file is as it was. The new
+ * one is its owner's alone: with a token from it, any user of this machine could drive the browsers.
+ */
 export function rewriteConfig(file: ConfigFile, text: string, commit: () => void): { backup?: string } {
   const stamp = new Date().toISOString().replace(/\D/g, '');
   const backup = file.exists ? `${file.path}.pillion-${stamp}.bak` : undefined;
   fs.mkdirSync(dirname(file.path), { recursive: true });
   if (backup) fs.writeFileSync(backup, file.text, { mode: OWNER_ONLY, flush: true });
-  replace(file, text);
+  replace(file, text, OWNER_ONLY);
   try {
     commit();
   } catch (error) {
-    if (file.exists) replace(file, file.text);
+    if (file.exists) replace(file, file.text, file.mode);
     else fs.rmSync(file.path);
     throw error;
   }

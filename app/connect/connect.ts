@@ -6,7 +6,7 @@ import { readConfig, rewriteConfig } from './config-file.ts';
 import { withEntry } from './edit.ts';
 import { CONFIG_FILES } from './locations.ts';
 
-const READABLE_BY_OTHERS = 0o004;
+const OPEN_TO_OTHERS = 0o077;
 
 type Address = Omit<Access, 'token'>;
 
@@ -36,12 +36,12 @@ export function planConnection(agents: Agents, address: Address, target: Connect
   return leavingAlone(path, () => {
     const { exists, text, realPath, mode } = readConfig(path);
     const { replaces } = withEntry(text, target.client, access);
-    const isExposed = process.platform !== 'win32' && (mode & READABLE_BY_OTHERS) !== 0;
+    const isExposed = process.platform !== 'win32' && (mode & OPEN_TO_OTHERS) !== 0;
     const effects = [
       exists ? 'The file is backed up first, and everything else in it stays.' : 'The file is new.',
       replaces && 'Its present connection to Pillion is replaced.',
       realPath !== path && `It is a link, so the token is written to ${realPath}.`,
-      isExposed && 'It keeps its permissions, which do not hide the token from other users; "chmod 600" would.',
+      isExposed && 'It will hold a token, so from now on only you can read it.',
       known
         ? `The agent "${name}" keeps its scope and gets a new token. Its present token stops working.`
         : `The agent "${name}" is added, with a token of its own.`,

@@ -8,7 +8,7 @@ const FORMATS = { json, toml };
 const BOM = '\uFEFF';
 
 /** These say how to reach a server. An entry's other keys, such as a list of allowed tools, are the person's. */
-const HTTP_KEYS = ['url', 'headers', 'http_headers', 'env_http_headers', 'bearer_token_env_var'];
+const HTTP_KEYS = ['url', 'headers', 'headersHelper', 'http_headers', 'env_http_headers', 'bearer_token_env_var'];
 const STDIO_KEYS = ['command', 'args', 'cwd', 'env', 'envFile', 'env_vars'];
 const CONNECTION_KEYS = new Set(['type', ...HTTP_KEYS, ...STDIO_KEYS]);
 

@@ -66,7 +66,7 @@ test.each([
   expect(await agentBehind(settings[section].pillion)).toMatchObject({ agent: name });
 });
 
-test('a linked file keeps its link, mode and text, and a second run replaces only the token', async () => {
+test('a linked file keeps its link and text, is closed to others, and a second run replaces only the token', async () => {
   const before = '\uFEFF{\r\n  // mine\r\n  "mcpServers": {\r\n    "git": { "command": "g" }\r\n  }\r\n}\r\n';
   const { folder, file } = folderWith('dotfile.json', before);
   fs.chmodSync(file, 0o660);
@@ -79,7 +79,7 @@ test('a linked file keeps its link, mode and text, and a second run replaces onl
   const { backup } = await run();
   expect(read(backup)).toBe(before);
   expect(fs.readlinkSync(link)).toBe(file);
-  expect(fs.statSync(file).mode & 0o777).toBe(0o660);
+  expect(fs.statSync(file).mode & 0o777).toBe(0o600);
   expect(fs.readdirSync(folder)).toEqual(['dotfile.json']);
   expect(read(file).replace(/ {4}"pillion".*?\r\n {4}},\r\n/s, '')).toBe(before);
 
