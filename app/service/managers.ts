@@ -5,6 +5,10 @@ import { Failure } from '../../shared/failure.ts';
 import { settingsFolder } from '../connect/locations.ts';
 import { LAUNCHD_LABEL, launchdPlist, systemdUnit, type Job } from './definitions.ts';
 
+/** launchd kills a job that has not ended 20 s after it was told to. */
+const UNLOAD_MS = 30_000;
+const POLL_MS = 200;
+
 export interface ServiceManager {
   file: string;
   definition(job: Job): string;
@@ -46,12 +50,17 @@ function systemd(): ServiceManager {
   };
 }
 
-function launchd(): ServiceManager {
+export function launchd(): ServiceManager {
   const file = join(homedir(), 'Library/LaunchAgents', `${LAUNCHD_LABEL}.plist`);
   const domain = `gui/${userInfo().uid}`;
   const describe = (): ReturnType<typeof attempt> => attempt('launchctl', 'print', `${domain}/${LAUNCHD_LABEL}`);
   function stop(): void {
-    if (describe().ok) run('launchctl', 'bootout', domain, file);
+    if (!describe().ok) return;
+    run('launchctl', 'bootout', domain, file);
+    // That returns while the job is still ending, and until it has gone `bootstrap` fails with an I/O error.
+    const deadline = Date.now() + UNLOAD_MS;
+    while (describe().ok && Date.now() < deadline)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
   }
   return {
     file,

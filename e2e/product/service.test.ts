@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchdPlist } from '../../app/service/definitions.ts';
+import { launchd } from '../../app/service/managers.ts';
 import { pillion, PILLION, startHubProcess } from '../harness/cli.ts';
 import { scratchFolder, scratchUser, until } from '../harness/util.ts';
 
@@ -58,6 +59,22 @@ test('it is installed, read back by systemd as it was meant, and removed', async
   expect((await service('uninstall')).code).toBe(0);
   expect(calls()).toContain('--user disable --now pillion.service');
   expect(fs.existsSync(unit)).toBe(false);
+});
+
+test('a running launchd job is started again only once it has gone', () => {
+  // As with the real one, the job stays for a while after `bootout`, and `bootstrap` fails meanwhile.
+  const LAUNCHCTL = `#!/bin/sh
+case $1 in
+  bootout) (/bin/sleep 0.5; : > "$HOME/gone") > /dev/null 2>&1 & ;;
+  print) [ ! -e "$HOME/gone" ] ;;
+  bootstrap) [ -e "$HOME/gone" ] && : > "$HOME/started" ;;
+esac
+`;
+  fs.writeFileSync(join(bin, 'launchctl'), LAUNCHCTL, { mode: 0o755 });
+  vi.stubEnv('PATH', bin).stubEnv('HOME', user);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  launchd().start();
+  expect(fs.existsSync(join(user, 'started'))).toBe(true);
 });
 
 test("Python's plist reader gets back the text that went into the launchd job", () => {
