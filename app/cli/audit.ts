@@ -1,18 +1,14 @@
 import type { Command } from 'commander';
 import { auditFilter, type AuditRow } from '../../shared/console/audit.ts';
-import { Failure, parseInput } from '../../shared/failure.ts';
+import { parseInput } from '../../shared/failure.ts';
+import { firstMomentOf, lastMomentOf, localTime } from './dates.ts';
 import { print, printLines, type JsonOption } from './output.ts';
 
 const LATEST_ROWS = 50;
 
 function lineOf({ at, kind, outcome, agent, tab, device, site, summary }: AuditRow): string {
-  const fields = [new Date(at).toISOString(), kind, outcome, agent, tab ?? device, site, summary.replaceAll('\n', ' ')];
+  const fields = [localTime(at), kind, outcome, agent, tab ?? device, site, summary.replaceAll('\n', ' ')];
   return fields.filter(Boolean).join('  ');
-}
-
-function timeOf(text: string): number {
-  if (/^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text))) return Date.parse(text);
-  throw new Failure('invalid_arguments', `"${text}" is not a date. Write it as 2027-01-31 or 2027-01-31T14:00.`);
 }
 
 export function addAuditVerbs(program: Command): void {
@@ -21,18 +17,19 @@ export function addAuditVerbs(program: Command): void {
     .description('Show the latest rows of the log, or export all of it')
     .option('--json', 'every row, as JSON Lines')
     .option('--csv', 'every row, as CSV')
-    .option('--search <words>')
-    .option('--agent <name>')
-    .option('--device <name>')
-    .option('--site <host>')
+    .option('--search <words>', 'only rows that hold all these words')
+    .option('--agent <name>', "only this agent's rows")
+    .option('--device <name>', "only this browser's rows")
+    .option('--site <host>', 'only rows about this site')
     .option('--problems', 'only refusals, denials and errors')
-    .option('--since <date>', 'such as 2027-01-31', timeOf)
-    .option('--until <date>', 'such as 2027-01-31T14:00', timeOf)
+    .option('--since <date>', 'from this local day or time, such as 2027-01-31 or 2027-01-31T14:00', firstMomentOf)
+    .option('--until <date>', 'up to this local time, or the end of this day', lastMomentOf)
     .action(async ({ json, csv, ...wanted }: JsonOption & { csv?: boolean }) => {
       const { printLog, latestRows } = await import('./offline.ts');
       const filter = parseInput(auditFilter, wanted);
-      if (json || csv) await printLog(filter, csv ? 'csv' : 'jsonl');
-      else printLines((await latestRows(filter, LATEST_ROWS)).map(lineOf));
+      if (json || csv) return printLog(filter, csv ? 'csv' : 'jsonl');
+      const rows = await latestRows(filter, LATEST_ROWS);
+      printLines(rows.length > 0 ? rows.map(lineOf) : ['The log holds no such row.']);
     });
   audit
     .command('verify')
