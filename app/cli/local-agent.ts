@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Failure } from '../../shared/failure.ts';
+import { Failure, hasCode } from '../../shared/failure.ts';
 import type { AskHub } from '../agents/bridge.ts';
 import { askHub, HUB_DOWN } from '../agents/connection.ts';
 import { readRunningHub } from '../control/address.ts';
@@ -16,8 +16,12 @@ const NOT_YET = new Failure(
 );
 
 async function enrol(name: string, path: string): Promise<string> {
-  const known = (await callHub('agents_list', {})).find((agent) => agent.name.toLowerCase() === name.toLowerCase());
-  const { token } = await (known ? callHub('agent_renew_token', { id: known.id }) : callHub('agent_add', { name }));
+  const { token } = await callHub('agent_add', { name }).catch((error: unknown) => {
+    if (!hasCode(error, 'name_taken')) throw error;
+    // A new token would lock out the client that holds the present one.
+    const nextStep = 'Put that token in PILLION_TOKEN, or act as an agent of another name.';
+    throw new Failure('name_taken', `The agent "${name}" has a token of its own. ${nextStep}`);
+  });
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileSync(path, token, { mode: 0o600 });
   return token;
@@ -58,10 +62,14 @@ export function askAs(name: string): AskHub {
       return await attempt();
     } catch (error) {
       cached = undefined;
-      const code = error instanceof Failure ? error.code : '';
-      // Neither of these reached `dispatch`. A restarted hub may have another port, and another bridge a newer token.
-      if (code === 'hub_down' || code === 'bad_token') return attempt();
-      throw error;
+      // Neither of these reached `dispatch`. A restarted hub may have another port, and the file a newer token.
+      if (!hasCode(error, 'hub_down', 'bad_token')) throw error;
+      return attempt<never>().catch((again: unknown) => {
+        if (!hasCode(again, 'bad_token') || process.env.PILLION_TOKEN?.trim()) throw again;
+        // Adding the agent again unasked would undo its removal.
+        const nextStep = `Set PILLION_TOKEN, or delete ${tokenPath} to add the agent again.`;
+        throw new Failure('bad_token', `The agent "${name}" was removed, or has a new token. ${nextStep}`);
+      });
     }
   };
 }

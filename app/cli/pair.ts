@@ -13,8 +13,9 @@ const CLEAR_LINE = '\r\x1b[K';
 async function show({ url, localUrl, remote, extensionDir }: Pairing, onTerminal: boolean): Promise<void> {
   printLines([
     'On this machine:',
-    `1. Load this folder as an unpacked extension: ${extensionDir}`,
-    `2. Open this link in that browser: ${localUrl}`,
+    '1. Open chrome://extensions (or edge://extensions), and turn on "Developer mode".',
+    `2. Choose "Load unpacked", and pick this folder: ${extensionDir}`,
+    `3. Open this link in that browser: ${localUrl}`,
     '',
     remote
       ? `On a phone or another computer, connect Tailscale, then scan the code or open: ${url}`

@@ -14,8 +14,9 @@ export function runningHubPath(home: string): string {
   return join(home, 'running.json');
 }
 
-/** A hub that was killed leaves its file behind, so only a connection shows that it runs. */
+/** A killed hub leaves its file behind, and a power cut may leave it empty. Only a connection shows that it runs. */
 export function readRunningHub(home: string): RunningHub | undefined {
   const path = runningHubPath(home);
-  return existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as RunningHub) : undefined;
+  const text = existsSync(path) && readFileSync(path, 'utf8');
+  return text ? (JSON.parse(text) as RunningHub) : undefined;
 }

@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import { describeScope } from '../../shared/consent/describe-scope.ts';
+import { withSitesRead } from '../../shared/consent/scope.ts';
 import { CLIENTS } from '../../shared/console/connect.ts';
 import type { OperationName, Operations } from '../../shared/console/operations.ts';
 import { Failure } from '../../shared/failure.ts';
@@ -35,8 +37,11 @@ export const CLI_OPERATIONS: Allowed = {
   agent_add: ({ name }, { agents }) => `Add the agent "${agents.checkNewName(name)}", with access to your browsers`,
   agent_renew_token: ({ id }, { agents }) => `Make a new token for the agent "${agents.find(id)?.name}"`,
   agent_remove: ({ id }, { agents }) => `Remove the agent "${agents.find(id)?.name}"`,
-  agent_set_scope: ({ id, scope }, { agents }) =>
-    `Set the scope of "${agents.find(id)?.name}" to ${JSON.stringify(scope)}`,
+  agent_set_scope: ({ id, scope }, { agents, devices }) => {
+    // The card must show the sites as they would be stored, and no other words of the command's.
+    const stored = withSitesRead(scope);
+    return `Set the scope of "${agents.find(id)?.name}", so that it ${describeScope(stored, devices.list())}`;
+  },
   connect_bridge: free,
   connect_plan: free,
   connect_apply: ({ client, name = CLIENTS[client].label, file }) =>

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import { scope as scopeSchema, type Scope } from '../../shared/consent/scope.ts';
-import { parseSiteList } from '../../shared/consent/sites.ts';
+import { scope as scopeSchema, withSitesRead, type Scope } from '../../shared/consent/scope.ts';
 import type { AgentView } from '../../shared/console/views.ts';
 import { Failure } from '../../shared/failure.ts';
 import type { AuditLog } from './audit/log.ts';
@@ -94,8 +93,7 @@ export class Agents {
 
   setScope(id: string, wanted: Scope, summary = "Changed the agent's scope"): void {
     const agent = this.#require(id);
-    const sites = (list?: string[]): string[] | undefined => list && parseSiteList(list.join('\n'));
-    const scope = { ...wanted, readSites: sites(wanted.readSites), changeSites: sites(wanted.changeSites) };
+    const scope = withSitesRead(wanted);
     this.#change(agent, summary, 'UPDATE agents SET scope = ? WHERE id = ?', [JSON.stringify(scope), id], scope);
     agent.scope = scope;
   }

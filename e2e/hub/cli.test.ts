@@ -1,7 +1,7 @@
 import Database from 'better-sqlite3';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -62,10 +62,11 @@ test('a taken port or data folder is named, and what holds it is left alone', as
   expect((await pillion(home, ['status'])).stdout).toContain('Ready');
 });
 
-test('Stop survives a restart, and works while the hub is down', async () => {
+test('Stop survives a crash that left files empty, and works while the hub is down', async () => {
   hub = await startHubProcess(home);
   const access = await pillionJson(home, 'agent', 'add', 'first');
   await hub.close('SIGKILL');
+  for (const file of ['extension/build.json', 'running.json']) writeFileSync(join(home, file), '');
   expect((await pillion(home, ['stop'])).code).toBe(0);
   hub = await startHubProcess(home, { port: hub.port });
   const agent = await connectAgent(access);
@@ -117,8 +118,21 @@ test('every tool is a verb, and acts as an agent under policy', async () => {
     code: 1,
     stdout: expect.stringMatching(/^out_of_scope/),
   });
+  await pillion(home, ['deny', 'off', 'own']);
   await pillion(home, ['deny', 'add', 'https://www.Site.test/x, other.test']);
   expect((await pillion(home, ['tabs'])).stdout).toBe('No tabs.\n');
+
+  const scope = async (...flags: string[]) => (await pillion(home, ['agent', 'scope', 'cli', ...flags])).stdout;
+  expect(await scope('--remote')).toContain('changes nothing; may call over the tailnet');
+  expect(await scope('--reset', '--devices', 'Simulated', '--read-sites', 'www.a.test')).toBe(
+    'cli: uses only simulated; reads only a.test; changes what it reads\n',
+  );
+
+  const other = await connectAgent(await pillionJson(home, 'agent', 'add', 'other'));
+  expect((await pillion(home, ['tabs', '--as', 'Other'])).stderr).toMatch(/^name_taken.*PILLION_TOKEN/);
+  await other.ok('browser_devices');
+  await pillion(home, ['agent', 'remove', 'cli']);
+  expect((await pillion(home, ['tabs'])).stderr).toContain(`delete ${join(home, 'tokens/cli')}`);
 });
 
 test('the stdio bridge says how to start the hub, recovers, and holds its own leases', async () => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { toolGroup } from '../commands/session.ts';
+import { parseSiteList } from './sites.ts';
 
 const list = z.array(z.string().min(1).max(300)).max(2000);
 
@@ -18,3 +19,9 @@ export const scope = z.strictObject({
   unattended: z.enum(['wait', 'refuse']).default('wait'),
 });
 export type Scope = z.output<typeof scope>;
+
+/** Each entry of a site list may be pasted text that holds several sites. */
+export function withSitesRead(typed: Scope): Scope {
+  const read = (sites?: string[]): string[] | undefined => sites && parseSiteList(sites.join('\n'));
+  return { ...typed, readSites: read(typed.readSites), changeSites: read(typed.changeSites) };
+}

@@ -80,7 +80,7 @@ export function checkExtensions({ devices, status }: HubReport): Finding {
 
 export function checkAgents({ agents, status }: HubReport): Finding {
   if (agents.length === 0) {
-    return broken('No agent is set up.', 'Add one in the console, or run "pillion agent add NAME".');
+    return broken('No agent is set up.', 'Connect one in the console, or run "pillion connect".');
   }
   if (status.stopped) return broken('Agents are stopped.', 'Resume them in the console, or run "pillion resume".');
   const unseen = agents.filter(({ lastSeenAt }) => lastSeenAt === undefined);

@@ -4,9 +4,9 @@ import { Failure } from '../../../shared/failure.ts';
 import type { HubStamp } from '../../../shared/protocol/handshake.ts';
 import { readExtension } from './files.ts';
 
-function stampOf(folder: string): string | undefined {
+function stampIn(folder: string): string | undefined {
   const path = join(folder, 'build.json');
-  return existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as { stamp: string }).stamp : undefined;
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
 }
 
 /** The extension that this hub serves: the built one, stamped with the hub's public key and addresses. */
@@ -15,17 +15,20 @@ export class ServedExtension {
   readonly folder: string;
   readonly build: string;
   readonly #source: string;
+  readonly #stamp: string;
 
   constructor(home: string, packageRoot: string) {
     this.folder = join(home, 'extension');
     this.#source = join(packageRoot, 'out/extension');
-    const build = stampOf(this.#source);
-    if (!build) throw new Failure('not_built', 'The extension has not been built. Run "npm run build".');
-    this.build = build;
+    const stamp = stampIn(this.#source);
+    if (!stamp) throw new Failure('not_built', 'The extension has not been built. Run "npm run build".');
+    this.#stamp = stamp;
+    this.build = (JSON.parse(stamp) as { stamp: string }).stamp;
   }
 
   write(stamp: HubStamp): void {
-    if (stampOf(this.folder) !== this.build) this.#replaceFiles();
+    // Compared as text, so that a stamp which a crash cut short is replaced like any other.
+    if (stampIn(this.folder) !== this.#stamp) this.#replaceFiles();
     writeFileSync(join(this.folder, 'hub.json'), JSON.stringify(stamp));
   }
 
