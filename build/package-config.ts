@@ -2,16 +2,13 @@ import { Arch, type Configuration } from 'electron-builder';
 import { basename } from 'node:path';
 import { APP_ID } from '../shared/version.ts';
 import { versionOf, type ElectronRuntime } from './electron-runtime.ts';
-import { filesMatching } from './paths.ts';
+import { NODE_LICENCE } from './node-licence.ts';
 import { compileSidecar } from './sidecar.ts';
 
 const TARGET = `${process.platform}-${process.arch}`;
 
 /** Signing has no settings here: electron-builder reads it from the environment (docs/packaging.md). */
 export function packageConfig(electron: ElectronRuntime): Configuration {
-  // The `node` package gets its program from another one, which is named after the platform.
-  const [nodeLicence] = filesMatching('node_modules/node/node_modules/node-*-{x64,arm64}/LICENSE');
-  if (!nodeLicence) throw new Error('Node\'s licence is missing. Run "npm rebuild node".');
   return {
     appId: APP_ID,
     productName: 'Pillion',
@@ -37,7 +34,7 @@ export function packageConfig(electron: ElectronRuntime): Configuration {
     // People can read no licence inside the archive. electron-builder keeps those of Electron and Chromium itself.
     extraResources: [
       { from: 'LICENSE', to: 'licences/pillion.txt' },
-      { from: nodeLicence, to: 'licences/node.txt' },
+      { from: NODE_LICENCE, to: 'licences/node.txt' },
       ...['main', 'preload', 'renderer'].map((part) => ({ from: `out/${part}/licences`, to: 'licences' })),
     ],
     // That Node cannot read the archive, and no program can be started from inside it.

@@ -2,11 +2,12 @@
 // With `-- --installers` it makes this platform's installers.
 import { build } from 'electron-builder';
 import { zipSync } from 'fflate';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { readExtension } from '../app/hub/install/files.ts';
 import { VERSION } from '../shared/version.ts';
 import { findElectron } from './electron-runtime.ts';
+import { keepNodeLicence, NODE_LICENCE } from './node-licence.ts';
 import { packageConfig } from './package-config.ts';
 import { inRoot, ROOT } from './paths.ts';
 
@@ -17,6 +18,8 @@ const electron = findElectron();
 if (!electron) throw new Error('Packaging needs Electron. Set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it.');
 if (installers && process.platform === 'linux' && !(homepage && maintainer))
   throw new Error('A deb names its source. Set PILLION_HOMEPAGE to a URL and PILLION_MAINTAINER to "Name <address>".');
+keepNodeLicence();
+if (!existsSync(inRoot(NODE_LICENCE))) throw new Error('The licence of Node is missing. Run "npm rebuild node".');
 
 const config = packageConfig(electron);
 await build({
