@@ -26,6 +26,8 @@ describe('HTML', () => {
     ],
     ['<script id="state">{"a":"</p>"}</script><!-- x1 --><p onclick="go()">a</p>', '<script></script><p>a</p>'],
     ['<meta name="csrf-token" content="x1"><meta http-equiv="refresh" content="0;url=/x">', '<meta><meta>'],
+    ['<meta property="csrf-token" content="x1"><meta http-equiv="X-CSRF-Token" content="x1">', '<meta><meta>'],
+    ['<a data-url="/a?token=x1" ping="/b?sig=x1">', '<a data-url="/a?token=REDACTED" ping="/b?sig=REDACTED">'],
     ['<meta charset="shift_jis">', '<meta charset="utf-8">'],
     ['<a href="/a?b=1&amp;token=x1" data-csrf="x1">a</a>', '<a href="/a?b=1&#38;token=REDACTED">a</a>'],
     ['<iframe src="//bank.test/"></iframe><iframe srcdoc="x1"></iframe>', '<iframe></iframe><iframe></iframe>'],

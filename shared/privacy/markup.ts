@@ -1,5 +1,6 @@
 import { Parser } from 'htmlparser2';
 import { MASK, secretKind } from './secrets.ts';
+import { redactUrlsIn } from './text.ts';
 import { redactUrl } from './urls.ts';
 
 export interface MarkupRules {
@@ -14,7 +15,7 @@ type Attributes = Record<string, string>;
 const DROPPED = new Set(['script', 'noscript']);
 const FIELDS = new Set(['input', 'textarea', 'select']);
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
-const ADDRESSES = new Set(['href', 'action', 'formaction']);
+const ADDRESSES = new Set(['href', 'action', 'formaction', 'ping']);
 /** A password such as "password" must not take the markup with it. */
 const STRUCTURAL = new Set(['type', 'name', 'id', 'class', 'for', 'autocomplete']);
 const SECRET_NAME = /token|csrf|xsrf|nonce|secret|session|api.?key/i;
@@ -37,7 +38,7 @@ function scrubAttribute(tag: string, name: string, value: string, allows: Markup
     const isRelative = !/^\s*(?:[a-z][\w+.-]*:|\/\/)/i.test(value);
     return isRelative || allows(value.replace(/^\s*\/\//, 'https://')) ? redactUrl(value) : undefined;
   }
-  if (!ADDRESSES.has(name)) return value;
+  if (!ADDRESSES.has(name)) return name.startsWith('data-') ? redactUrlsIn(value) : value;
   if (/^\s*javascript:/i.test(value)) return undefined;
   // A style sheet is found by its exact address.
   return tag === 'link' ? value : redactUrl(value);
@@ -47,7 +48,8 @@ function scrubMeta(attributes: Attributes): Attributes {
   const equivalent = attributes['http-equiv']?.toLowerCase();
   if ('charset' in attributes) return { charset: 'utf-8' };
   if (equivalent === 'content-type') return { 'http-equiv': 'Content-Type', content: 'text/html; charset=utf-8' };
-  if (equivalent === 'refresh' || SECRET_NAME.test(attributes.name ?? '')) return {};
+  if (equivalent === 'refresh' || SECRET_NAME.test(`${attributes.name} ${attributes.property} ${equivalent}`))
+    return {};
   return attributes.content?.includes('://') ? { ...attributes, content: redactUrl(attributes.content) } : attributes;
 }
 

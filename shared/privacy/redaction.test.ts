@@ -15,6 +15,7 @@ test.each([
   ['/verify?code=482913', '/verify?code=REDACTED'],
   ['/f?X-Amz-Signature=ab12&user%5Bpassword%5D=x', '/f?X-Amz-Signature=REDACTED&user%5Bpassword%5D=REDACTED'],
   [`/f?t=${RANDOM}`, '/f?t=REDACTED'],
+  [`/in?t=${'9f86d081'.repeat(8)}`, '/in?t=REDACTED'],
   [`/f#${RANDOM}`, '/f#REDACTED'],
   ['/in?next=%2Fr%3Ftoken%3Dabc', '/in?next=%2Fr%3Ftoken%3DREDACTED'],
   ['/in?next=/r?token=abc', '/in?next=/r?token=REDACTED'],
@@ -31,6 +32,7 @@ test.each([
   'https://a.test/?code=DE&key=price&state=open&author=kim&design=flat',
   'https://a.test/@kim?mail=kim@b.test',
   'https://a.test/c#diff-9f86d081884c7d659a2feaa0c55ad015a3bf4f1b',
+  'https://a.test/tree?at=9f86d081884c7d659a2feaa0c55ad015a3bf4f1b',
   'https://a.test/docs#AbstractSingletonProxyFactoryBean2Example',
   '/x?bad=%E0%A4%A&q=100%25',
 ])('leaves %s alone', (url) => {
@@ -79,6 +81,7 @@ test('masks card numbers and tokens in text, and no other numbers', () => {
   expect(redactText('Card 4242 4242 4242 4242 12/29, or 3782-822463-10005.')).toBe(`Card ${MASK} 12/29, or ${MASK}.`);
   expect(redactText('qty 1 4111111111111111')).toBe(`qty 1 ${MASK}`);
   expect(redactText(`ghp_${RANDOM} Bearer ${RANDOM} sk-${RANDOM}`)).toBe(`${MASK} Bearer ${MASK} ${MASK}`);
+  expect(redactText(`PILLION_TOKEN=pln_${RANDOM}`)).toBe(`PILLION_TOKEN=${MASK}`);
   expect(redactText('a -----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY----- b')).toBe(`a ${MASK} b`);
   const plain = 'Order 4242424242424241 at 1798905600000, call +49 30 1234567 about task-management-for-small-teams';
   expect(redactText(plain)).toBe(plain);

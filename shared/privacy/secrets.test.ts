@@ -8,7 +8,18 @@ test.each([
   ['password', ['Password', 'Passwort', 'Mot de passe', 'Contraseña', 'Senha', 'パスワード', '密码', 'API key']],
   ['new-password', ['Confirm password', 'Neues Passwort', '新しいパスワード']],
   ['payment', ['Card number', 'CVC', 'Kartennummer', 'Numéro de carte', 'Número do cartão', 'カード番号', '银行卡号']],
-  ['code', ['6-digit code', 'Bestätigungscode', 'Código de verificación', '認証コード', '验证码', 'PIN']],
+  [
+    'code',
+    [
+      '6-digit code',
+      'Enter the code we sent',
+      'Bestätigungscode',
+      'Código de verificación',
+      '認証コード',
+      '验证码',
+      'PIN',
+    ],
+  ],
   [
     undefined,
     ['Promo code', 'ZIP code', 'PIN code of your town', 'Passport country', 'Passengers', 'Name on card', 'Shipping'],

@@ -16,7 +16,7 @@ const HOLDS_NO_TEXT = /^(?:checkbox|radio|button|submit|reset|image|file|range|c
 const PAYMENT =
   /\b(?:cc ?(?:num\w*|no|exp\w*|csc)|(?:credit|debit) ?card|card ?(?:num\w*|no|code|exp\w*|verification)|cv[vc]|csc|iban|(?:bank account|routing) ?(?:number|no)|(?:kredit)?karten ?(?:nummer|prufnummer)|prufziffer|cryptogramme|numero d[eo] (?:la )?(?:carte|tarjeta|cartao))\b|カード番号|セキュリティコード|卡号|卡號|安全码|安全碼/;
 const CODE =
-  /\b(?:[th]?otp|2 ?fa|mfa|pin(?! ?code)|m?tan|ssn|social security|one time (?:code|pass\w*)|(?:verification|security|auth\w*|sms|recovery|backup|login|access|digit|factor) ?codes?|(?:bestatigungs|sicherheits|einmal|verifizierungs)code|cod(?:e|igo) de (?:verifica\w+|securite|segur\w+|recupera\w+))\b|認証コード|確認コード|ワンタイム|暗証番号|验证码|驗證碼|动态码/;
+  /\b(?:[th]?otp|2 ?fa|mfa|pin(?! ?code)|m?tan|ssn|social security|one time (?:code|pass\w*)|code (?:that )?(?:we |was )?(?:sent|texted)|(?:verification|security|auth\w*|sms|recovery|backup|login|access|digit|factor) ?codes?|(?:bestatigungs|sicherheits|einmal|verifizierungs)code|cod(?:e|igo) de (?:verifica\w+|securite|segur\w+|recupera\w+))\b|認証コード|確認コード|ワンタイム|暗証番号|验证码|驗證碼|动态码/;
 const PASSWORD =
   /pass(?:word|wort|wd|phrase|code)|kennwort|contrasena|^pass ,|\b(?:pwd?|mot de passe|senha|palavra passe|secret|(?:api|private|secret|access) ?key|(?:api|access|auth|bearer) ?token|(?:seed|recovery) phrase|mnemonic)\b|パスワード|密码|密碼|密钥/;
 const NEW =

@@ -59,7 +59,9 @@ function isSecret(name: string, value: string): boolean {
     if (/^(?:\w*(?:auth|verif\w*|login|reset|access)_)?code$/.test(name) && /^\d{6,8}$/.test(value)) return true;
     return /^\S{16,}$/.test(value) && /\d|[a-z][A-Z]/.test(value);
   }
-  return !PUBLIC_NAME.test(name) && /^[\w+/=.~-]{32,}$/.test(value) && looksRandom(value);
+  if (PUBLIC_NAME.test(name)) return false;
+  // Shorter runs of hex are usually ids or commits.
+  return /^[\da-f]{48,}$/i.test(value) || (/^[\w+/=.~-]{32,}$/.test(value) && looksRandom(value));
 }
 
 /** Random text switches between capitals, small letters and digits far more often than titles or hashes do. */
