@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { hasCode } from '../../shared/failure.ts';
 import { callHub } from '../control/client.ts';
+import { pillionHome } from '../hub/home.ts';
 import { JSON_OPTION, print, printLines, type JsonOption } from './output.ts';
 
 async function stopAgents(): Promise<void> {
@@ -9,6 +10,10 @@ async function stopAgents(): Promise<void> {
   } catch (error) {
     if (!hasCode(error, 'hub_down')) throw error;
     (await import('./offline.ts')).stopWhileDown();
+    // With the wrong PILLION_HOME, the hub that was meant runs on.
+    return printLines([
+      `No hub runs on ${pillionHome()}. When one starts, its agents are stopped until "pillion resume".`,
+    ]);
   }
   printLines(['All agents are stopped. "pillion resume" lets them work again.']);
 }

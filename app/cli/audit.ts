@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { auditFilter, type AuditRow } from '../../shared/console/audit.ts';
 import { parseInput } from '../../shared/failure.ts';
 import { firstMomentOf, lastMomentOf, localTime } from './dates.ts';
-import { print, printLines, type JsonOption } from './output.ts';
+import { JSON_OPTION, print, printLines, type JsonOption } from './output.ts';
 
 const LATEST_ROWS = 50;
 
@@ -33,7 +33,8 @@ export function addAuditVerbs(program: Command): void {
     });
   audit
     .command('verify')
-    .description("Check the log's hash chain")
+    .description("Check the log's hash chain. Exits with 1 if it is broken.")
+    .option(...JSON_OPTION)
     .action(async () => {
       const verdict = await (await import('./offline.ts')).verifyLog();
       const line = verdict.intact

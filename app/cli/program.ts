@@ -21,7 +21,10 @@ export async function runCli(): Promise<void> {
   const program = new Command('pillion')
     .description('Lets AI agents ride along in your browsers. PILLION_HOME and PILLION_PORT choose the hub.')
     .version(VERSION)
-    .configureHelp({ subcommandTerm: (verb) => (verb.parent?.parent ? `${verb.name()} ${verb.usage()}` : verb.name()) })
+    .configureHelp({
+      subcommandTerm: (verb) =>
+        verb.parent?.parent ? `${verb.name()}${verb.usage().replace('[options]', '')}` : verb.name(),
+    })
     .showSuggestionAfterError();
 
   program

@@ -11,6 +11,18 @@ import { askAs } from './local-agent.ts';
 import { JSON_OPTION, print, type JsonOption } from './output.ts';
 
 const BAR_WIDTH = 24;
+const GIVE_PICTURES: CommandName[] = ['browser_take_screenshot', 'browser_batch'];
+
+/** Models learn these from the server's instructions, so their schemas carry no description. */
+const COMMON_PARAMETERS: Record<string, string> = {
+  tab: 'a handle from "pillion tabs", such as laptop/12',
+  device: 'a name from "pillion devices"; needed when several are paired',
+  target: 'a ref such as e12, a CSS selector, or a role and name',
+  cursor: 'read on from where a result was cut',
+  wake: 'wake the tab if it sleeps',
+  trusted: 'use real input; --no-trusted imitates it, with no banner',
+  idempotencyKey: 'a later call with this key gets the same result, and does not act again',
+};
 
 export const AS_OPTION = ['--as <agent>', 'the agent to act as when PILLION_TOKEN is not set', 'cli'] as const;
 
@@ -41,10 +53,12 @@ function optionsFor(key: string, schema: z.ZodType): Option[] {
   const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const inner =
     schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? (schema.unwrap() as z.ZodType) : schema;
-  const taking = (value: string): Option => new Option(`--${name} <${value}>`, schema.description);
+  const description = schema.description ?? COMMON_PARAMETERS[key];
+  const taking = (value: string): Option => new Option(`--${name} <${value}>`, description);
   if (inner.safeParse(true).success && !inner.safeParse({}).success)
-    return [new Option(`--${name}`, schema.description ?? `or --no-${name}`), new Option(`--no-${name}`).hideHelp()];
-  if (isText(inner)) return [taking(inner instanceof z.ZodEnum ? inner.options.join('|') : 'text')];
+    return [new Option(`--${name}`, description), new Option(`--no-${name}`).hideHelp()];
+  if (inner instanceof z.ZodEnum) return [new Option(`--${name} <choice>`, inner.options.join(', '))];
+  if (isText(inner)) return [taking('text')];
   if (isTextList(inner)) return [taking('text...')];
   return [taking(inner instanceof z.ZodNumber ? 'number' : 'json').argParser(parseJson)];
 }
@@ -105,7 +119,7 @@ export function addToolVerbs(program: Command): void {
     const { description, input } = commandNamed(name);
     const parameters = Object.entries(input.shape) as [string, z.ZodType][];
     const inOrder = parameters
-      .filter(([key, schema]) => schema instanceof z.ZodString || key === 'target' || key === 'text')
+      .filter(([key, schema]) => isText(schema) || key === 'target' || key === 'text')
       .map(([key]) => key);
     const list = parameters.find(([, schema]) => isTextList(schema))?.[0];
     const verb = program
@@ -113,14 +127,14 @@ export function addToolVerbs(program: Command): void {
       .alias(name)
       .helpGroup('Tools, called as an agent:')
       .description(description)
-      .summary(description.split(/[.:] /, 1)[0] ?? '');
+      .summary(description.split(/[.:] |\.$/, 1)[0] ?? '');
     for (const key of inOrder) verb.argument(`[${key}]`);
     if (list) verb.argument(`[${list}...]`);
     for (const option of parameters.flatMap(([key, schema]) => optionsFor(key, schema))) verb.addOption(option);
+    if (GIVE_PICTURES.includes(name)) verb.option('--out <file>', 'where to save the picture');
     verb
       .option(...AS_OPTION)
       .option('--no-wait', 'print a ticket instead of waiting for it')
-      .option('--out <file>', 'where to save a picture')
       .option(...JSON_OPTION)
       .action(() => {
         const { as, wait, out, json, ...flagged } = verb.opts<VerbOptions>();

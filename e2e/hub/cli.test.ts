@@ -67,7 +67,10 @@ test('Stop survives a crash that left files empty, and works while the hub is do
   const access = await pillionJson(home, 'agent', 'add', 'first');
   await hub.close('SIGKILL');
   for (const file of ['extension/build.json', 'running.json']) writeFileSync(join(home, file), '');
-  expect((await pillion(home, ['stop'])).code).toBe(0);
+  expect(await pillion(home, ['stop'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`No hub runs on ${home}`),
+  });
   hub = await startHubProcess(home, { port: hub.port });
   const agent = await connectAgent(access);
   expect(await agent.error('browser_devices')).toMatch(/^stopped/);
@@ -113,6 +116,7 @@ test('every tool is a verb, and acts as an agent under policy', async () => {
     { tab, fields: [{ target: 'e4', value: true }] },
     { tab, target: 'e5', values: ['red', 'blue'] },
   ]);
+  expect((await pillion(home, ['data', 'gossip'])).stdout).toMatch(/^invalid_arguments: kind/);
   await pillion(home, ['agent', 'scope', 'cli', '--read-only']);
   expect(await pillion(home, ['click', tab, 'e1'])).toMatchObject({
     code: 1,
