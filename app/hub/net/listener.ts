@@ -85,7 +85,8 @@ export class Listener {
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { host = '', origin } = request.headers;
     if (!this.#addresses.includes(host)) {
-      const message = `The hub does not answer to that host name. Use http://${this.#addresses.loopback}.`;
+      const address = (this.peerOf(request) && this.#addresses.tailnet[0]) ?? this.#addresses.loopback;
+      const message = `The hub does not answer to that host name. Use http://${address}.`;
       return sendJson(response, 403, { code: 'bad_host', message });
     }
     if (origin !== undefined && origin !== `http://${host}`) {
