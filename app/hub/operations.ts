@@ -8,7 +8,7 @@ import { fingerprintOf, pairingUrl } from '../../shared/protocol/handshake.ts';
 import { VERSION } from '../../shared/version.ts';
 import { PERSON } from './agents.ts';
 import { verifyChain } from './audit/chain.ts';
-import { queryActivity, queryAudit } from './audit/query.ts';
+import { queryActivity, queryAudit, queryChoices } from './audit/query.ts';
 import { pushCards, pushRules } from './devices/rules.ts';
 import { outputOf } from './dispatch/hub-jobs.ts';
 import { tabKey } from './policy/tab-use.ts';
@@ -185,6 +185,7 @@ export function coreOperationHandlers(services: Services): OperationHandlers<typ
     grant_revoke: ({ id }) => grants.revoke(id),
 
     audit_query: (query) => queryAudit(store, query),
+    audit_choices: ({ facet, start }) => queryChoices(store, facet, start),
     audit_activity: ({ hours }) => queryActivity(store, hours),
     audit_verify: () => verifyChain(store),
   };

@@ -3,7 +3,7 @@ import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { verifyChain } from '../../app/hub/audit/chain.ts';
 import { AuditLog } from '../../app/hub/audit/log.ts';
-import { queryAudit } from '../../app/hub/audit/query.ts';
+import { queryAudit, queryChoices } from '../../app/hub/audit/query.ts';
 import { Changes } from '../../app/hub/changes.ts';
 import { openDatabase } from '../../app/hub/store/database.ts';
 import { MIGRATIONS } from '../../app/hub/store/migrations.ts';
@@ -52,12 +52,15 @@ const FILTERS: AuditFilter[] = [
   { search: 'nowhere' },
   { search: 'browser', agent: 'agent-3', problems: true },
   { agent: 'agent-1', tool: 'browser_click' },
+  { site: 'site217.test', tool: 'browser_click' },
 ];
 const rows = [];
 for (const filter of FILTERS) {
   const query = () => queryAudit(store, { ...filter, limit: 200 });
   rows.push({ filter: JSON.stringify(filter), rows: query().length, ms: await medianMs(query, 5) });
 }
+const sites = () => queryChoices(store, 'site', '');
+rows.push({ filter: 'the site filter’s choices', rows: sites().length, ms: await medianMs(sites, 5) });
 console.table(rows);
 console.log(`Verified in ${Math.round(await timed(() => verifyChain(store)))} ms.`);
 store.close();

@@ -66,6 +66,20 @@ test('the audit log searches, filters, opens an entry and tells a run', async ()
   await page.getByRole('searchbox').fill('"no such* words(');
   await page.getByText('No entries match').waitFor();
 
+  await desktop.button('Clear').click();
+  await desktop.button('Site: any').press('Enter');
+  await page.keyboard.insertText(notes.url);
+  await expect.poll(() => page.getByRole('menuitem').allInnerTexts()).toEqual(['notes.test']);
+  await expectAccessible(page, 'audit-sites');
+  await page.getByRole('menuitem').click();
+  await desktop.button('Tool: any').press('Enter');
+  await page.getByRole('menuitem', { name: 'browser_click' }).waitFor();
+  await page.keyboard.type('open');
+  await page.locator('[data-focused]', { hasText: 'browser_tab_open' }).waitFor();
+  await page.keyboard.press('Enter');
+  const opening = expect.stringMatching(/Open.*notes\.test/s);
+  await expect.poll(() => entries().allInnerTexts()).toEqual([opening, opening]);
+
   await desktop.goTo('Agents');
   await choose('More for Shopper', 'menuitem', 'See its runs');
   const run = page.getByRole('listbox', { name: 'Runs' }).getByRole('option');

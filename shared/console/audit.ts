@@ -36,7 +36,8 @@ export const auditFilter = z.strictObject({
   kind: auditKind.optional(),
   agent: name,
   device: name,
-  site: name,
+  /** It covers its subdomains, and may be a pasted link. */
+  site: z.string().max(2000).optional(),
   tool: name,
   ticket: name,
   /** Only refusals, denials and errors. */
@@ -45,6 +46,10 @@ export const auditFilter = z.strictObject({
   until: z.number().optional(),
 });
 export type AuditFilter = z.infer<typeof auditFilter>;
+
+/** The filters whose choices come from the log itself. */
+export const auditFacet = z.enum(['agent', 'device', 'site', 'tool']);
+export type AuditFacet = z.infer<typeof auditFacet>;
 
 export type AuditVerdict = { intact: true; rows: number } | { intact: false; brokenAt: number; problem: string };
 

@@ -3,7 +3,7 @@ import { decision, type Approval } from '../consent/approval.ts';
 import { scope } from '../consent/scope.ts';
 import { operation } from '../operation.ts';
 import type { CodeStatus } from '../protocol/install.ts';
-import { auditFilter, type ActivityBucket, type AuditRow, type AuditVerdict } from './audit.ts';
+import { auditFacet, auditFilter, type ActivityBucket, type AuditRow, type AuditVerdict } from './audit.ts';
 import type {
   AgentView,
   DenyCategoryView,
@@ -86,6 +86,8 @@ export const coreOperations = {
       limit: z.int().min(1).max(1000).default(200),
     }),
   ),
+  /** What the log can be filtered by: the first hundred values that start with `start`, in order. */
+  audit_choices: operation<string[]>()(z.strictObject({ facet: auditFacet, start: z.string().max(2000) })),
   audit_activity: operation<ActivityBucket[]>()(z.strictObject({ hours: z.int().min(1).max(744) })),
   audit_verify: operation<AuditVerdict>()(none),
 };

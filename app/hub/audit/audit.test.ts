@@ -14,7 +14,7 @@ import { verifyChain } from './chain.ts';
 import { exportAudit } from './export.ts';
 import { indexRows } from './indexing.ts';
 import { AuditLog } from './log.ts';
-import { queryActivity, queryAudit } from './query.ts';
+import { queryActivity, queryAudit, queryChoices } from './query.ts';
 
 let folder: string;
 let store: Store;
@@ -83,13 +83,35 @@ test.each([0, 100])('search and filters combine, with %i later rows to bring the
   expect(found({ search: '確定' })).toEqual([2]);
   expect(found({ search: 'shop.test/ord' })).toEqual([3]);
   expect(found({ agent: 'ann' })).toEqual([3, 1]);
-  expect(found({ site: 'shop.test', search: 'click' })).toEqual([1]);
+  expect(found({ site: 'shop.test', search: 'click' })).toEqual([2, 1]);
+  expect(found({ site: 'https://My.shop.test/basket' })).toEqual([2]);
   expect(found({ problems: true })).toEqual([2]);
   expect([found({ since: Date.now(), kind: 'result' }), found({ until: Date.now() - 1, agent: 'ann' })]).toEqual([
     [3],
     [1],
   ]);
   expect(queryActivity(store, 2)).toMatchObject([{ calls: 0 }, { calls: 2, problems: 1 }]);
+});
+
+test.each([0, 100])('filters offer what the log holds, with %i later rows to bring the index up', async (later) => {
+  write({ site: 'gone.example', tool: 'browser_drag' });
+  vi.setSystemTime(Date.now() + 1000);
+  await log.prune(Date.now());
+  write(
+    { site: 'www.shop.co.uk', tool: 'browser_click', agent: 'Zoë' },
+    { site: 'docs.python.org', tool: 'browser_read' },
+    { site: '10.0.0.1', tool: 'browser_click' },
+    { site: 'hosted:notes' },
+  );
+  many(later);
+  const sites = queryChoices(store, 'site', '');
+  expect(sites).toEqual(['10.0.0.1', 'docs.python.org', 'hosted:notes', 'python.org', 'shop.co.uk']);
+  for (const site of sites) expect(found({ site })).toHaveLength(1);
+  expect(
+    ['Py', '10.', 'www.sh', 'https://shop.co.uk/x'].flatMap((start) => queryChoices(store, 'site', start)),
+  ).toEqual(['python.org', '10.0.0.1', 'shop.co.uk', 'shop.co.uk']);
+  expect(queryChoices(store, 'tool', '')).toEqual(['browser_click', 'browser_read']);
+  expect(queryChoices(store, 'agent', '')).toEqual(['Zoë']);
 });
 
 test('any text is a valid search, and finds the row that holds it', () => {

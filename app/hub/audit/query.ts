@@ -1,9 +1,9 @@
-import type { ActivityBucket, AuditEvent, AuditFilter, AuditRow } from '../../../shared/console/audit.ts';
+import type { ActivityBucket, AuditEvent, AuditFacet, AuditFilter, AuditRow } from '../../../shared/console/audit.ts';
 import { HOUR } from '../../../shared/duration.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredRow } from './chain.ts';
 import { activityOf, unindexedRows } from './indexing.ts';
-import { matches, matchQuery } from './search-words.ts';
+import { facetValues, matches, matchQuery } from './search-words.ts';
 
 interface Page {
   before?: number;
@@ -46,6 +46,11 @@ export function queryAudit(store: Store, query: AuditFilter & Page, order: 'ASC'
   return rows
     .slice(0, query.limit)
     .map(({ id, at, event, hash }) => ({ id, at, ...(JSON.parse(event) as AuditEvent), hash }));
+}
+
+export function queryChoices(store: Store, facet: AuditFacet, start: string): string[] {
+  const unindexed = unindexedRows(store).map(({ event }) => JSON.parse(event) as AuditEvent);
+  return facetValues(store, unindexed, facet, start.trim());
 }
 
 /** One bucket for each of the last `hours`, oldest first, empty ones included. */

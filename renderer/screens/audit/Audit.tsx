@@ -7,7 +7,7 @@ import { Feed } from '../../parts/audit/Feed.tsx';
 import { RowDetail } from '../../parts/audit/RowDetail.tsx';
 import { useAuditRows } from '../../parts/audit/useAuditRows.ts';
 import { useRoute } from '../../shell/route.ts';
-import { Button, count, Menu, Notice, Page, Segmented, toast, toastError } from '../../ui/index.ts';
+import { Button, count, Menu, Notice, Page, SearchField, Segmented, toast, toastError } from '../../ui/index.ts';
 import { ActivityChart } from './ActivityChart.tsx';
 import { Filters } from './Filters.tsx';
 import { Log } from './Log.tsx';
@@ -33,6 +33,13 @@ export function Audit(): ReactNode {
   const actions = (
     <>
       <Retention />
+      {view === 'log' && (
+        <SearchField
+          label="Search the log"
+          value={filter.search ?? ''}
+          onChange={(search) => setFilter({ ...filter, search: search || undefined })}
+        />
+      )}
       <Button
         icon={ShieldCheck}
         isPending={verify.isPending}
