@@ -79,18 +79,22 @@ function placeAsIn({ placements }: Backup, shelf: Shelf, node: LibraryNode, adde
 
 async function merge(shelf: Shelf, before: Library, backup: Backup): Promise<Counts> {
   const counts = { ...NO_COUNTS };
-  const seen = new Set(Object.keys(before.placements));
+  // By whole address: bookmarks to two sections of a page, or two views of an app, are both wanted.
+  const seen = new Set(bookmarksIn(before.tree).map(({ url }) => url));
+  const placed = new Set(Object.keys(before.placements));
   async function mergeInto(folder: Folder, { children = [], note }: BackupNode): Promise<void> {
     if (note) shelf.records.notes[folder.id] ??= note;
     for (const child of children) {
       if (child.url === undefined) {
         await mergeInto(await shelf.folder([child.title], folder), child);
-      } else if (seen.has(urlKey(child.url))) {
+      } else if (seen.has(child.url)) {
         counts.skipped++;
       } else {
-        seen.add(urlKey(child.url));
+        seen.add(child.url);
         counts.created++;
-        placeAsIn(backup, shelf, shelf.copiesOf(child.url)[0] ?? (await shelf.add(folder, child)), child.dateAdded);
+        const node = shelf.copiesOf(child.url).find(({ url }) => url === child.url) ?? (await shelf.add(folder, child));
+        if (!placed.has(urlKey(child.url))) placeAsIn(backup, shelf, node, child.dateAdded);
+        placed.add(urlKey(child.url));
       }
     }
   }

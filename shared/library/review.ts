@@ -110,7 +110,8 @@ export function reviewOf(
   });
   const removals = proposal.removals.map((removal) => ({
     ...removal,
-    isManual: isManual(removal.url),
+    // A removal takes every bookmark of the page, and only the person makes a second one.
+    isManual: isManual(removal.url) || (copies.get(urlKey(removal.url))?.length ?? 0) > 1,
     change: previous && !earlierRemovals.has(removal.url) ? ('new' as const) : undefined,
   }));
   return { ...about, folders, questions: proposal.questions, removals, isRevision: previous !== undefined, existing };

@@ -5,6 +5,7 @@ import { backupFrom } from '../../e2e/library/outline.ts';
 import { backupOf, type Backup } from './backup.ts';
 import { runEdit, type Edit } from './edits.ts';
 import type { Proposal } from './proposal.ts';
+import { reviewOf } from './review.ts';
 import { Shelf } from './shelf.ts';
 import { bookmarksIn, NO_RECORDS, reconcile, walk, type Library } from './tree.ts';
 import { changeBetween } from './undo.ts';
@@ -96,6 +97,29 @@ test('undo leaves later edits alone', async () => {
   later = await edited(later, { kind: 'rename', id: idOf(later, 'd'), title: 'renamed' });
   later = await edited(later, { kind: 'file', pages: [page('c')], to: ['Mine'] });
   expect(paths(await edited(later, undoing(before, after)))).toEqual(['Old/a', 'New/renamed', 'Mine/b', 'Mine/c']);
+});
+
+test('an import keeps bookmarks that differ only in their fragment, also when it is interrupted', async () => {
+  const view = (name: string) => `https://app.example/#/${name}`;
+  const before = await restored(backupFrom({ Inbox: view('inbox') }));
+  const backup = backupFrom({ App: { Again: view('inbox'), Drafts: view('drafts'), Sent: view('sent') } }, 'manual');
+  const edit: Edit = { kind: 'import', backup };
+  const after = await edited(await edited(before, edit, { diesAfter: 2 }), edit, { before });
+  expect(paths(after)).toEqual(['Inbox', 'App/Drafts', 'App/Sent']);
+  expect(after.placements).toEqual(before.placements);
+});
+
+test('a removal counts as manual when the person has a bookmark of their own to the page', async () => {
+  const page = { title: 'Page', url: 'https://site.example/page' };
+  const backup = backupFrom({ Mine: { Section: `${page.url}#section` }, Sorted: { Page: page.url } });
+  const proposal = { folders: [], questions: [], removals: [{ ...page, reason: 'Stale' }] };
+  const { removals } = reviewOf(
+    { id: '1', proposer: 'chat', by: 'model' },
+    proposal,
+    await restored(backup),
+    undefined,
+  );
+  expect(removals).toMatchObject([{ isManual: true }]);
 });
 
 test('nothing outside the library can be named', async () => {

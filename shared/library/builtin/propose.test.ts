@@ -65,3 +65,12 @@ test('nothing, or pages with no words, give no folders', () => {
   expect(sort([])).toEqual({});
   expect(sort(titled('', '???', '42'))).toEqual({});
 });
+
+test('the folders of local files stay out of names and notes', () => {
+  const pages = ['lease', 'invoice', 'scan'].map((title, id) => {
+    const url = `file:///home/someone/divorce/${title}`;
+    return { url, key: url, title, tabs: [{ id, windowId: 1, pinned: false }] };
+  });
+  const { folders } = proposeFolders(pages, EMPTY, () => false);
+  expect(folders.map(({ path, note }) => [...path, note])).toEqual([['Local files', 'From Local files']]);
+});

@@ -111,6 +111,8 @@ export function describePages(pages: Page[]): Described[] {
     const isTelling = ({ stem }: Word): boolean => !isGeneral || !site.includes(stem);
     const title = (brand ? pieces.slice(0, -1) : pieces).join(' | ');
     const segments = (/^\w+:\/\/[^/]*\/([^?#]*)/.exec(url)?.[1] ?? '').split('/').filter(Boolean);
+    // No model is shown a local file's folders, so they must not come to name a library's.
+    const named = site === 'file' ? segments.slice(-1) : segments;
     const searched = SEARCH_TERMS.exec(url)?.[1] ?? '';
     const chapter = /^(?:\p{Lu}\p{L}+\s)?(\d{1,2}|[A-Z])(?:\.\d+)*\.\s|^(\d{1,2})(?:\.\d+)+\s/u.exec(title);
     return {
@@ -118,7 +120,7 @@ export function describePages(pages: Page[]): Described[] {
       isGeneral,
       brand,
       title: wordsOf(title).filter(isTelling),
-      address: wordsOf(percentDecoded([...segments, searched].join('/'))),
+      address: wordsOf(percentDecoded([...named, searched].join('/'))),
       places: segments
         .slice(0, 5)
         .flatMap((segment, depth) =>
