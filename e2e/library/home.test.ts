@@ -146,6 +146,15 @@ test('the keyboard alone files, renames, moves and deletes, and each can be undo
   expect((await panel.stored('snapshots'))[0].reason).toBe('Before deleting a folder');
 });
 
+test('after Delete, the keyboard is on the next row', async () => {
+  await panel.reset(Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [name, `https://site.example/${name}`])));
+  const library = panel.page.getByRole('tree', { name: 'Library' });
+  for (const key of ['ArrowDown', 'Delete']) await library.press(key);
+  await poll(() => rows('Library')).toEqual(['a', 'c', 'd']);
+  await library.press('Delete');
+  await poll(() => rows('Library')).toEqual(['a', 'd']);
+});
+
 test('tabs, bookmarks, folders and links are filed by dragging, and a cycle is refused', async () => {
   await panel.reset(LIBRARY);
   const [url] = await panel.openTabs({ 'bread.test/rye': 'Rye' });

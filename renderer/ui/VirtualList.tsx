@@ -37,8 +37,11 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const keys = useMemo(() => items.map(keyOf), [items, keyOf]);
-  const [activeKey, setActiveKey] = useState<Key>();
-  const active = activeKey === undefined ? 0 : Math.max(0, keys.indexOf(activeKey));
+  const [cursor, setCursor] = useState<{ key?: Key; index: number }>({ index: 0 });
+  const found = cursor.key === undefined ? -1 : keys.indexOf(cursor.key);
+  if (found >= 0 && found !== cursor.index) setCursor({ ...cursor, index: found });
+  // When the active row goes, the next takes its place, so that a second Delete hits a row in view.
+  const active = found >= 0 ? found : Math.max(0, Math.min(cursor.index, keys.length - 1));
   // oxlint-disable-next-line react/incompatible-library -- nothing memoises the virtualizer
   const virtualizer = useVirtualizer({
     count: items.length,
@@ -66,7 +69,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
 
   function moveTo(index: number): void {
     const within = Math.min(Math.max(index, 0), items.length - 1);
-    setActiveKey(keys[within]);
+    setCursor({ key: keys[within], index: within });
     virtualizer.scrollToIndex(within);
   }
 
@@ -116,7 +119,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactNode {
               data-active={index === active || undefined}
               style={{ height: rowHeight, top: start }}
               onClick={() => {
-                setActiveKey(keys[index]);
+                setCursor({ key: keys[index], index });
                 onAction?.(item);
               }}
             >
