@@ -1,7 +1,6 @@
 import { useEffect, useState } from 'react';
 import { toastError } from '../../renderer/ui/index.ts';
-import type { Reply } from '../../shared/console/bridge.ts';
-import { Failure } from '../../shared/failure.ts';
+import { outputOf } from '../../shared/console/bridge.ts';
 import type { OperationInput, OperationOutput } from '../../shared/operation.ts';
 import { PANEL_STATE_KEY, type panelOperations, type PanelState } from '../../shared/protocol/panel.ts';
 
@@ -12,9 +11,7 @@ export async function ask<Name extends keyof Operations>(
   name: Name,
   input: OperationInput<Operations[Name]>,
 ): Promise<OperationOutput<Operations[Name]>> {
-  const reply: Reply = await chrome.runtime.sendMessage({ name, input });
-  if ('failure' in reply) throw new Failure(reply.failure.code, reply.failure.message);
-  return reply.output as OperationOutput<Operations[Name]>;
+  return outputOf(await chrome.runtime.sendMessage({ name, input })) as OperationOutput<Operations[Name]>;
 }
 
 /** For a button whose result shows up by itself. A failure becomes a toast. */

@@ -1,5 +1,10 @@
-import type { Bridge, ConsoleOperationName, ConsoleOperations, ConsoleTopic } from '../../shared/console/bridge.ts';
-import { Failure } from '../../shared/failure.ts';
+import {
+  outputOf,
+  type Bridge,
+  type ConsoleOperationName,
+  type ConsoleOperations,
+  type ConsoleTopic,
+} from '../../shared/console/bridge.ts';
 import type { OperationInput, OperationOutput } from '../../shared/operation.ts';
 import { toastError } from '../ui/index.ts';
 
@@ -17,9 +22,7 @@ export async function call<Name extends ConsoleOperationName>(
   name: Name,
   input: InputOf<Name>,
 ): Promise<OutputOf<Name>> {
-  const reply = await window.pillion.call(name, input);
-  if ('failure' in reply) throw new Failure(reply.failure.code, reply.failure.message);
-  return reply.output as OutputOf<Name>;
+  return outputOf(await window.pillion.call(name, input)) as OutputOf<Name>;
 }
 
 /** For a button whose result shows up by itself. A failure becomes a toast. */

@@ -1,6 +1,6 @@
 // The hub serves this page at /pair and /update, to browsers that may not have the extension yet.
 import { createRoot } from 'react-dom/client';
-import logo from '../ui/logo.svg';
+import { Logo } from '../ui/Logo.tsx';
 import '../ui/styles/index.css';
 import './pair.css';
 import { PairPage } from './PairPage.tsx';
@@ -12,7 +12,7 @@ addEventListener('hashchange', () => location.reload());
 createRoot(document.getElementById('root') as HTMLElement).render(
   <div className="stack loose">
     <header className="inline">
-      <img src={logo} alt="" width={28} height={28} />
+      <Logo size={28} />
       <strong>Pillion</strong>
     </header>
     {location.pathname === '/update' ? <UpdatePage /> : <PairPage />}

@@ -55,17 +55,3 @@ export function Confirm({ title, action, onConfirm, onClose, children }: Confirm
     </Dialog>
   );
 }
-
-export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }): ReactNode {
-  return (
-    <Aria.Form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit();
-      }}
-    >
-      {children}
-    </Aria.Form>
-  );
-}

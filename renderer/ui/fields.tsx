@@ -76,3 +76,17 @@ export function NumberField({ label, unit, onChange, ...props }: NumberFieldProp
     </Aria.NumberField>
   );
 }
+
+export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }): ReactNode {
+  return (
+    <Aria.Form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      {children}
+    </Aria.Form>
+  );
+}

@@ -1,5 +1,5 @@
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
+import { HOUR, MINUTE } from '../../shared/duration.ts';
+
 const DAY = 24 * HOUR;
 
 /** "1 tab", "1,200 tabs". */

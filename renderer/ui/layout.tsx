@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { plain } from '../../shared/console/plain.ts';
 import { Tile, type Tone } from './status.tsx';
 
 interface PageProps {
@@ -73,6 +74,16 @@ export function Row({ icon, tone, title, description, children }: RowProps): Rea
         {description && <div className="hint prose">{description}</div>}
       </div>
       {children && <div className="inline">{children}</div>}
+    </div>
+  );
+}
+
+/** A page's title over a line of detail. Both are a page's words. */
+export function TwoLines({ title, detail }: { title: string; detail: string }): ReactNode {
+  return (
+    <div className="grow two-lines" title={`${plain(title)}\n${plain(detail)}`}>
+      <div className="truncate">{plain(title)}</div>
+      <div className="hint truncate">{plain(detail)}</div>
     </div>
   );
 }

@@ -1,6 +1,6 @@
+import { MINUTE } from '../duration.ts';
 import type { JustClosed, SnapshotEntry } from './stored.ts';
 
-const MINUTE = 60_000;
 const SNAPSHOT_EVERY = 3 * 60 * MINUTE;
 const SNAPSHOT_LIFE = 7 * 24 * 60 * MINUTE;
 const MAX_SNAPSHOTS = 80;

@@ -3,7 +3,7 @@ import type { Snapshot } from './backup.ts';
 import type { LongEdit } from './edits.ts';
 import type { Turn } from './outgoing.ts';
 import type { Applied, Plan, Review, Verdict } from './review.ts';
-import type { LibrarySettings } from './settings.ts';
+import { DEFAULT_SETTINGS, type LibrarySettings } from './settings.ts';
 import type { Library, Page } from './tree.ts';
 import type { Change } from './undo.ts';
 
@@ -90,4 +90,8 @@ export class Stored<Values> {
   remove(...names: (keyof Values & string)[]): Promise<void> {
     return this.#area.remove(names.map((name) => STORED_PREFIX + name));
   }
+}
+
+export async function settingsIn(lasting: Stored<Lasting>): Promise<LibrarySettings> {
+  return { ...DEFAULT_SETTINGS, ...(await lasting.read('settings')) };
 }

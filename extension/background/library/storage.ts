@@ -1,12 +1,10 @@
-import { DEFAULT_SETTINGS, type LibrarySettings } from '../../../shared/library/settings.ts';
-import { Stored, type Lasting, type Passing } from '../../../shared/library/stored.ts';
+import type { LibrarySettings } from '../../../shared/library/settings.ts';
+import { settingsIn, Stored, type Lasting, type Passing } from '../../../shared/library/stored.ts';
 
 export const lasting = new Stored<Lasting>(chrome.storage.local);
 export const passing = new Stored<Passing>(chrome.storage.session);
 
-export async function readSettings(): Promise<LibrarySettings> {
-  return { ...DEFAULT_SETTINGS, ...(await lasting.read('settings')) };
-}
+export const readSettings = (): Promise<LibrarySettings> => settingsIn(lasting);
 
 let last: Promise<unknown> = Promise.resolve();
 

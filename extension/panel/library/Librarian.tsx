@@ -1,8 +1,8 @@
 import { lazy, Suspense, useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
-import { Button, Loading, Notice, toast, toastError } from '../../../renderer/ui/index.ts';
+import { Button, Loading, Notice, toastError } from '../../../renderer/ui/index.ts';
 import { AppliedStrip } from '../../../renderer/ui/review/AppliedStrip.tsx';
 import { plain } from '../../../shared/console/plain.ts';
-import { describeCounts, describeFeedback, type ReviewAction } from '../../../shared/library/review.ts';
+import { describeFeedback, type Counts, type ReviewAction } from '../../../shared/library/review.ts';
 import { ask, tell } from '../worker.ts';
 import { Drawer } from './chat/Drawer.tsx';
 import { useChat } from './chat/useChat.ts';
@@ -36,16 +36,16 @@ function Screens({ world }: { world: World }): ReactNode {
     return () => clearInterval(timer);
   }, [library.tree.id]);
 
-  async function act(action: ReviewAction): Promise<void> {
+  async function act(action: ReviewAction): Promise<{ counts?: Counts }> {
     if (action.kind === 'answer' && review?.proposer === 'chat') {
       setSetAsideId(review.id);
       setIsSorting(true);
-      return void chat.send(describeFeedback(action.feedback), 'tabs');
+      void chat.send(describeFeedback(action.feedback), 'tabs');
+      return {};
     }
-    const { counts } = await ask('library_review', action);
-    if (action.kind !== 'apply' || !counts) return;
-    setIsSorting(false);
-    if (counts.created + counts.moved + counts.removed === 0) toast(`Applied: ${describeCounts(counts)}.`);
+    const done = await ask('library_review', action);
+    if (action.kind === 'apply') setIsSorting(false);
+    return done;
   }
 
   function screenInFront(): ReactNode {

@@ -3,6 +3,7 @@ import type { ManualEdit } from '../../../shared/library/edits.ts';
 import type { LibrarySettings } from '../../../shared/library/settings.ts';
 import type { OpenPage } from '../../../shared/library/tabs.ts';
 import { changedAnything } from '../../../shared/library/undo.ts';
+import { showTab } from '../show-tab.ts';
 import { ask, tell } from '../worker.ts';
 import { readWorld } from './store.ts';
 
@@ -38,12 +39,7 @@ export function openUrls(urls: string[], active: boolean): void {
 }
 
 export function focusPage({ tabs: [tab] }: OpenPage): void {
-  if (!tab) return;
-  const focusing = [
-    chrome.tabs.update(tab.id, { active: true }),
-    chrome.windows?.update(tab.windowId, { focused: true }),
-  ];
-  Promise.all(focusing).catch(toastError);
+  if (tab) showTab(tab.id);
 }
 
 export async function changeSettings(changed: Partial<LibrarySettings>): Promise<void> {

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { toggled } from '../../../renderer/ui/index.ts';
 import { holdStill } from './store.ts';
 
 const SECOND_TAP_MS = 3000;
@@ -42,7 +43,7 @@ export function useSwitches(name?: string): Switches {
   return {
     on,
     set(key, isOn) {
-      const next = isOn ? on.union(new Set([key])) : on.difference(new Set([key]));
+      const next = toggled(on, [key], isOn);
       if (name) localStorage.setItem(name, JSON.stringify([...next]));
       setOn(next);
     },

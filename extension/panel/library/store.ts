@@ -1,5 +1,5 @@
 import type { Applied, Review } from '../../../shared/library/review.ts';
-import { DEFAULT_SETTINGS, type LibrarySettings } from '../../../shared/library/settings.ts';
+import type { LibrarySettings } from '../../../shared/library/settings.ts';
 import * as Storage from '../../../shared/library/stored.ts';
 import { openPages, type OpenPage } from '../../../shared/library/tabs.ts';
 import { NO_LIBRARY, type Library } from '../../../shared/library/tree.ts';
@@ -26,14 +26,10 @@ const GATHER_MS = 15;
 const REST_MS = 200;
 export const FALLBACK_MS = 30_000;
 
-async function readSettings(): Promise<LibrarySettings> {
-  return { ...DEFAULT_SETTINGS, ...(await lasting.read('settings')) };
-}
-
 const READERS = {
   async tabs() {
     const [{ allWindows, localFiles }, tabs, groups] = await Promise.all([
-      readSettings(),
+      Storage.settingsIn(lasting),
       chrome.tabs.query({}),
       chrome.tabGroups?.query({}),
     ]);
@@ -43,7 +39,7 @@ const READERS = {
   library: async () => ({ library: (await lasting.read('contents')) ?? NO_LIBRARY }),
   async rules() {
     const [settings, { rules }] = await Promise.all([
-      readSettings(),
+      Storage.settingsIn(lasting),
       chrome.storage.local.get<{ rules?: { denied: string[] } }>('rules'),
     ]);
     return { settings, denied: rules?.denied ?? [] };

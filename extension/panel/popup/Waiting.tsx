@@ -1,12 +1,8 @@
 import type { ReactNode } from 'react';
-import { ApprovalCard, toastError } from '../../../renderer/ui/index.ts';
+import { ApprovalCard } from '../../../renderer/ui/index.ts';
 import type { PanelState } from '../../../shared/protocol/panel.ts';
+import { showTab } from '../show-tab.ts';
 import { ask } from '../worker.ts';
-
-async function showTab(tabId: number): Promise<void> {
-  const tab = await chrome.tabs.update(tabId, { active: true });
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-}
 
 export function Waiting({ approvals, deviceName }: Pick<PanelState, 'approvals' | 'deviceName'>): ReactNode {
   if (approvals.length === 0) return null;
@@ -20,7 +16,7 @@ export function Waiting({ approvals, deviceName }: Pick<PanelState, 'approvals' 
             key={approval.id}
             approval={approval}
             onDecide={(decision) => ask('decide', decision)}
-            onShowTab={tabId === undefined ? undefined : () => void showTab(tabId).catch(toastError)}
+            onShowTab={tabId === undefined ? undefined : () => showTab(tabId)}
           />
         );
       })}

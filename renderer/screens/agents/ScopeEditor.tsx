@@ -4,7 +4,19 @@ import type { Scope } from '../../../shared/consent/scope.ts';
 import type { AgentView } from '../../../shared/console/views.ts';
 import { useAction } from '../../hub/index.ts';
 import { useDevices } from '../../parts/devices.tsx';
-import { Button, Card, Checkbox, Dialog, Form, Notice, Row, Segmented, Switch, TextField } from '../../ui/index.ts';
+import {
+  Button,
+  Card,
+  Checkbox,
+  Dialog,
+  Form,
+  Notice,
+  Row,
+  Segmented,
+  Switch,
+  TextField,
+  toggled,
+} from '../../ui/index.ts';
 
 const ALL_OR_SOME = [
   { value: 'all', label: 'All' },
@@ -24,10 +36,6 @@ function entriesOf(lines?: string[]): string[] | undefined {
     ?.flatMap((line) => (line.length > LONGEST_ENTRY ? line.split(/[\s,;]+/) : line))
     .map((entry) => entry.trim().slice(0, LONGEST_ENTRY))
     .filter(Boolean);
-}
-
-function toggled<Item>(list: Item[], item: Item, present: boolean): Item[] {
-  return present ? [...list, item] : list.filter((other) => other !== item);
 }
 
 export function ScopeEditor({ agent, onClose }: { agent: AgentView; onClose: () => void }): ReactNode {
@@ -52,7 +60,7 @@ export function ScopeEditor({ agent, onClose }: { agent: AgentView; onClose: () 
                     key={id}
                     label={name}
                     isSelected={chosen.includes(id)}
-                    onChange={(on) => set({ devices: toggled(chosen, id, on) })}
+                    onChange={(on) => set({ devices: [...toggled(chosen, [id], on)] })}
                   />
                 ))}
               </div>
@@ -98,7 +106,7 @@ export function ScopeEditor({ agent, onClose }: { agent: AgentView; onClose: () 
                   key={group}
                   label={label}
                   isSelected={!scope.groupsOff.includes(group)}
-                  onChange={(on) => set({ groupsOff: toggled(scope.groupsOff, group, !on) })}
+                  onChange={(on) => set({ groupsOff: [...toggled(scope.groupsOff, [group], !on)] })}
                 />
               ))}
             </div>

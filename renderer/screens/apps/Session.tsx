@@ -40,7 +40,7 @@ export function Session({ session }: { session: AppSessionView }): ReactNode {
         <div className="padded">
           <Facts
             items={[
-              ['Calls itself', name ? `“${plain(`${name} ${version}`)}”` : undefined],
+              ['Calls itself', name ? `“${plain(`${name} ${version ?? ''}`)}”` : undefined],
               ['Tools', tools.length > 0 ? tools.slice(0, SHOWN_TOOLS).join(', ') + more : undefined],
               ['Notifications', latest.length > 0 ? latest : undefined],
             ]}

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { Sending } from '../../../shared/console/archive.ts';
 import { urlKey } from '../../../shared/library/tree.ts';
 import { Loaded, queryFor, run, useQuery } from '../../hub/index.ts';
-import { Button, count, Dialog, Form, Notice, TextField } from '../../ui/index.ts';
+import { Button, count, Dialog, Form, Notice, TextField, toggled } from '../../ui/index.ts';
 import { BeforeSending } from '../../ui/review/BeforeSending.tsx';
 
 interface DescribeProps {
@@ -66,7 +66,7 @@ function Review({ archive, interests, onClose }: DescribeProps & { interests: st
               keptBack={sending.keptBack.map(({ page, reason }) => ({ ...page, reason }))}
               text={[sending.instructions, ...sending.items.map(({ text }) => text)].join('\n\n―――\n\n')}
               onSkip={(urls) => setSkipped([...skipped, ...idsAt(urls, sending)])}
-              onUnskip={(urls) => setSkipped([...new Set(skipped).difference(new Set(idsAt(urls, sending)))])}
+              onUnskip={(urls) => setSkipped([...toggled(skipped, idsAt(urls, sending), false)])}
               onCancel={onClose}
               onSend={() => {
                 run('archive_describe', { ...request, fingerprint: sending.fingerprint });

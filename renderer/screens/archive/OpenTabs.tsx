@@ -1,14 +1,12 @@
 import { Archive as ArchiveIcon, PanelsTopLeft } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { DeviceView, TabView } from '../../../shared/console/views.ts';
+import { HOUR } from '../../../shared/duration.ts';
 import { Loaded, useQuery } from '../../hub/index.ts';
 import { DeviceBadges } from '../../parts/devices.tsx';
-import { Ago, Badge, Button, count, Empty, useNow, VirtualList } from '../../ui/index.ts';
-import { TwoLines } from '../../ui/review/BeforeSending.tsx';
+import { Ago, Badge, Button, count, Empty, TwoLines, useNow, VirtualList } from '../../ui/index.ts';
 import { NewArchive } from './NewArchive.tsx';
 import { usePicture } from './Picture.tsx';
-
-const HOUR = 3_600_000;
 
 const keyOf = ({ handle }: TabView): string => handle;
 

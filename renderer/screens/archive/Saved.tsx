@@ -12,10 +12,10 @@ import {
   Menu,
   Notice,
   Progress,
+  TwoLines,
   VirtualList,
   type Tone,
 } from '../../ui/index.ts';
-import { TwoLines } from '../../ui/review/BeforeSending.tsx';
 import { Describe } from './Describe.tsx';
 import { usePicture } from './Picture.tsx';
 import { Reopen } from './Reopen.tsx';

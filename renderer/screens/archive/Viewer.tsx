@@ -4,8 +4,7 @@ import type { CatalogueNote } from '../../../shared/archive/records.ts';
 import type { PageView } from '../../../shared/console/archive.ts';
 import { plain } from '../../../shared/console/plain.ts';
 import { Loaded, run, useQuery } from '../../hub/index.ts';
-import { Card, Empty, Facts, IconButton, Loading, Notice, Segmented } from '../../ui/index.ts';
-import { TwoLines } from '../../ui/review/BeforeSending.tsx';
+import { Card, Empty, Facts, IconButton, Loading, Notice, Segmented, TwoLines } from '../../ui/index.ts';
 import { Reopen } from './Reopen.tsx';
 
 const Reader = lazy(() => import('./Reader.tsx'));

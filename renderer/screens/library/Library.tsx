@@ -1,19 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import type { DeviceLibrary } from '../../../shared/console/library.ts';
-import { describeCounts, type ReviewAction } from '../../../shared/library/review.ts';
 import { call, Loaded, useQuery } from '../../hub/index.ts';
-import { Notice, Page, SearchField, Segmented, toast } from '../../ui/index.ts';
+import { Notice, Page, SearchField, Segmented } from '../../ui/index.ts';
 import { AppliedStrip } from '../../ui/review/AppliedStrip.tsx';
 import { Review } from '../../ui/review/Review.tsx';
 import { Results } from './Results.tsx';
 
 /** No device can have this name. */
 const SEARCH = '/search';
-
-async function act(device: string, action: ReviewAction): Promise<void> {
-  const { counts } = await call('library_review', { device, action });
-  if (counts && counts.created + counts.moved + counts.removed === 0) toast(`Applied: ${describeCounts(counts)}.`);
-}
 
 export function Library(): ReactNode {
   const listing = useQuery('library_list', {}, 'library', 'devices');
@@ -52,7 +46,7 @@ export function Library(): ReactNode {
                       key={device}
                       applied={applied}
                       device={device}
-                      onAction={(action) => act(device, action)}
+                      onAction={(action) => call('library_review', { device, action })}
                     />
                   ),
               )}
@@ -74,7 +68,7 @@ function DeviceReview({ device, isLive, review }: DeviceLibrary): ReactNode {
           key={review.id}
           review={review}
           canAnswer={review.proposer === 'agent'}
-          onAction={(action) => act(device, action)}
+          onAction={(action) => call('library_review', { device, action })}
         />
       </>
     )

@@ -4,8 +4,7 @@ import type { ReactNode } from 'react';
 import type { DeviceLibrary, Found } from '../../../shared/console/library.ts';
 import { plain } from '../../../shared/console/plain.ts';
 import { call, Loaded, queryFor, run } from '../../hub/index.ts';
-import { Badge, Button, count, Empty, Menu, Tile, toast, toastError, VirtualList } from '../../ui/index.ts';
-import { TwoLines } from '../../ui/review/BeforeSending.tsx';
+import { Badge, Button, count, Empty, Menu, Tile, toast, toastError, TwoLines, VirtualList } from '../../ui/index.ts';
 
 const keyOf = ({ key }: { key: number }): number => key;
 

@@ -4,7 +4,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
 import { domainOf, urlKey, type Page } from '../../../shared/library/tree.ts';
 import type { KeptBackReason } from '../../../shared/privacy/library-exclusion.ts';
-import { Badge, Button, count, IconButton, Notice, Segmented, VirtualList } from '../index.ts';
+import { Badge, Button, count, IconButton, Notice, Segmented, TwoLines, VirtualList } from '../index.ts';
 
 type Sent = Page & { sentUrl: string; sentTitle: string };
 type Kept = Page & { reason: KeptBackReason };
@@ -74,15 +74,6 @@ export function BeforeSending(props: BeforeSendingProps): ReactNode {
           Send
         </Button>
       </div>
-    </div>
-  );
-}
-
-export function TwoLines({ title, detail }: { title: string; detail: string }): ReactNode {
-  return (
-    <div className="grow two-lines" title={`${plain(title)}\n${plain(detail)}`}>
-      <div className="truncate">{plain(title)}</div>
-      <div className="hint truncate">{plain(detail)}</div>
     </div>
   );
 }

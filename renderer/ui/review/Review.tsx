@@ -2,11 +2,27 @@ import './review.css';
 import { Check, ChevronDown, ChevronRight, Folder, Pin, Trash2 } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
-import type { Review as Reviewed, ReviewAction } from '../../../shared/library/review.ts';
+import {
+  describeCounts,
+  type Counts,
+  type Review as Reviewed,
+  type ReviewAction,
+} from '../../../shared/library/review.ts';
 import { domainOf } from '../../../shared/library/tree.ts';
-import { Badge, Button, Checkbox, count, IconButton, Notice, toastError, VirtualList } from '../index.ts';
+import {
+  Badge,
+  Button,
+  Checkbox,
+  count,
+  IconButton,
+  Notice,
+  toast,
+  toastError,
+  toggled,
+  TwoLines,
+  VirtualList,
+} from '../index.ts';
 import { useSettled } from '../useSettled.ts';
-import { TwoLines } from './BeforeSending.tsx';
 import { linesOf, ticksOf, type Line } from './lines.ts';
 import { Questions } from './Questions.tsx';
 
@@ -15,14 +31,10 @@ interface ReviewProps {
   review: Reviewed;
   /** Whether its proposer can be answered from here. */
   canAnswer: boolean;
-  onAction: (action: ReviewAction) => Promise<unknown>;
+  onAction: (action: ReviewAction) => Promise<{ counts?: Counts }>;
 }
 
 const keyOf = (line: Line): string => line.key;
-
-function toggled(set: Set<string>, keys: string[], isIn: boolean): Set<string> {
-  return isIn ? set.union(new Set(keys)) : set.difference(new Set(keys));
-}
 
 /** The one Review, for every proposer, in the panel and the console. It is a column that fills its parent. */
 export function Review({ review, canAnswer, onAction }: ReviewProps): ReactNode {
@@ -42,7 +54,13 @@ export function Review({ review, canAnswer, onAction }: ReviewProps): ReactNode 
   const act = (action: ReviewAction): Promise<unknown> => onAction(action).catch(toastError);
   function apply(): void {
     setIsApplying(true);
-    void act({ kind: 'apply', id, filed, removed }).finally(() => setIsApplying(false));
+    void onAction({ kind: 'apply', id, filed, removed })
+      .then(({ counts }) => {
+        // Any other result gets the strip that offers Undo.
+        if (counts && counts.created + counts.moved + counts.removed === 0)
+          toast(`Applied: ${describeCounts(counts)}.`);
+      }, toastError)
+      .finally(() => setIsApplying(false));
   }
 
   return (

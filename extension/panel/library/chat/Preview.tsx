@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { Checkbox, count, toastError } from '../../../../renderer/ui/index.ts';
+import { Checkbox, count, toastError, toggled } from '../../../../renderer/ui/index.ts';
 import { BeforeSending } from '../../../../renderer/ui/review/BeforeSending.tsx';
 import { plain } from '../../../../shared/console/plain.ts';
 import { parseExcludedSites } from '../../../../shared/privacy/library-exclusion.ts';
@@ -23,8 +23,8 @@ export function Preview({ preview, world }: { preview: PreviewState; world: Worl
   const bookmarks = state.existingBookmarks?.length ?? 0;
   const stayingLocal = Object.keys(library.placements).length - bookmarks;
 
-  const setSkipped = (change: (skipped: Set<string>) => Set<string>): void =>
-    void changeConversation(({ skipped }) => ({ skipped: [...change(new Set(skipped))] })).catch(toastError);
+  const setSkipped = (urls: string[], isSkipped: boolean): void =>
+    void changeConversation(({ skipped }) => ({ skipped: [...toggled(skipped, urls, isSkipped)] })).catch(toastError);
   async function exclude(site: string): Promise<void> {
     const added = parseExcludedSites(site === 'file' ? site : `http://${site}`);
     await changeSettings({ excluded: [...new Set([...settings.excluded, ...added])] });
@@ -43,8 +43,8 @@ export function Preview({ preview, world }: { preview: PreviewState; world: Worl
         text={text}
         onSend={send}
         onCancel={() => answer()}
-        onSkip={(urls) => setSkipped((skipped) => skipped.union(new Set(urls)))}
-        onUnskip={(urls) => setSkipped((skipped) => skipped.difference(new Set(urls)))}
+        onSkip={(urls) => setSkipped(urls, true)}
+        onUnskip={(urls) => setSkipped(urls, false)}
         onExclude={(site) => void exclude(site).catch(toastError)}
       >
         {draft.asked && (
