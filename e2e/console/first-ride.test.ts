@@ -59,6 +59,7 @@ test('first ride: from a new install to an agent that reads the Python manual', 
   }
   await desktop.goTo('Overview');
 
+  expect(await shown('first prompt')).toContain('open tabs');
   const agent = await connectAgent({ url, token });
   onTestFinished(() => agent.close());
   await expect.poll(() => agent.ok('browser_devices')).toMatch(/desktop\b.*\blive/);
@@ -85,6 +86,7 @@ test('first ride: from a new install to an agent that reads the Python manual', 
       .allInnerTexts();
   const commands = expect.arrayContaining([/^Type/, /^Click/, /^Read/].map((verb) => expect.stringMatching(verb)));
   await expect.poll(entries).toEqual(commands);
+  expect(await page.getByRole('figure', { name: 'first prompt' }).count()).toBe(0);
   await expectAccessible(page, 'overview');
 
   const before = await desktop.call('audit_query', { limit: 1000 });

@@ -70,8 +70,10 @@ test('the audit log searches, filters, opens an entry and tells a run', async ()
   await desktop.button('Site: any').press('Enter');
   await page.keyboard.insertText(notes.url);
   await expect.poll(() => page.getByRole('menuitem').allInnerTexts()).toEqual(['notes.test']);
+  const choice = await page.getByRole('menuitem').getAttribute('id');
+  await page.locator(`[aria-activedescendant="${choice}"]`).waitFor();
   await expectAccessible(page, 'audit-sites');
-  await page.getByRole('menuitem').click();
+  await page.keyboard.press('Enter');
   await desktop.button('Tool: any').press('Enter');
   await page.getByRole('menuitem', { name: 'browser_click' }).waitFor();
   await page.keyboard.type('open');
@@ -160,7 +162,7 @@ test('an agent is connected, narrowed, given a new token and removed', async () 
   const { mcpUrl: url } = await desktop.call('status', {});
   async function takeToken() {
     const token = await page.getByRole('figure', { name: 'token', exact: true }).innerText();
-    await desktop.button('Copy token').click();
+    await page.keyboard.press('Enter');
     await expect.poll(() => desktop.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(token.trim());
     await page.getByRole('radiogroup', { name: 'MCP client' }).getByText('Other').click();
     await expectAccessible(page, 'agent-token');
@@ -207,6 +209,15 @@ test('settings reach the hub, and a shorter retention asks first', async () => {
     .toMatchObject({ approvalMinutes: 12, auditRetentionDays: 0 });
   await desktop.button('Delete older entries').click();
   await expect.poll(() => desktop.call('settings_get', {})).toMatchObject({ auditRetentionDays: 30 });
+});
+
+test('the sidebar counts a waiting card on the Settings screen too, and a shortcut takes the focus along', async () => {
+  const order = await shop.order();
+  await page.getByRole('navigation').getByText('1 waiting for you').waitFor();
+  await page.getByRole('link', { name: 'Overview' }).press('Control+2');
+  await page.locator('main:focus').waitFor();
+  await desktop.button('Deny').click();
+  expect((await order.outcome()).text).toContain('denied');
 });
 
 test('work for an absent browser waits in the queue, where it can be cancelled', async () => {

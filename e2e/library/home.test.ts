@@ -146,6 +146,18 @@ test('the keyboard alone files, renames, moves and deletes, and each can be undo
   expect((await panel.stored('snapshots'))[0].reason).toBe('Before deleting a folder');
 });
 
+test('Escape leaves a screen or the drawer, and the focus returns to its button', async () => {
+  await panel.reset();
+  for (const [name, inside] of [
+    ['Options', 'Export JSON'],
+    ['Sort', 'Propose folders'],
+  ] as const) {
+    await panel.button(name).press('Enter');
+    await panel.button(inside).press('Escape');
+    await panel.button(name).and(panel.page.locator(':focus')).waitFor();
+  }
+});
+
 test('after Delete, the keyboard is on the next row', async () => {
   await panel.reset(Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [name, `https://site.example/${name}`])));
   const library = panel.page.getByRole('tree', { name: 'Library' });

@@ -66,7 +66,7 @@ test('built in: review, apply, undo and redo, with tabs untouched', async () => 
     Lisbon: { 'Hotels in Lisbon': urls[0], 'Lisbon by tram': urls[2] },
     Sourdough: { 'Sourdough starter': urls[1], 'Flour for sourdough': urls[3] },
   };
-  await panel.page.getByText('Applied: 5 created, 0 moved, 0 removed, 0 skipped').waitFor();
+  await panel.page.getByText('Applied: 5 created.').waitFor();
   expect(await panel.outline()).toEqual(after);
   await expectAccessible(panel.page, 'panel-applied');
   await panel.button('Undo').click();

@@ -61,7 +61,7 @@ export function ConnectAgent({ onHoldingToken, onDone }: ConnectAgentProps): Rea
 }
 
 interface ClientSetupProps {
-  credentials: { url: string; token: string };
+  credentials: { name: string; url: string; token: string };
   onDone: () => void;
 }
 
@@ -71,7 +71,9 @@ const CHOICES = [
 ];
 
 export function ClientSetup({ credentials, onDone }: ClientSetupProps): ReactNode {
-  const [chosen, setChosen] = useState<ClientId | 'other'>('claude-code');
+  const [chosen, setChosen] = useState(
+    CHOICES.find(({ label }) => credentials.name.toLowerCase().includes(label.toLowerCase()))?.value ?? 'other',
+  );
   const bridgeQuery = useQuery('connect_bridge', {});
   const label = chosen === 'other' ? 'any client' : CLIENTS[chosen].label;
   return (

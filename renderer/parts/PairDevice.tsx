@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { FolderOpen, RefreshCw } from 'lucide-react';
+import { ExternalLink, FolderOpen, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Pairing } from '../../shared/console/views.ts';
 import { call, Loaded, queryFor, run } from '../hub/index.ts';
@@ -37,24 +37,38 @@ function PairingSteps({ pairing, onRenew }: { pairing: Pairing; onRenew: () => v
   }
   return (
     <div className="stack">
-      <div className="stack tight">
-        <p>
-          In Edge or Chrome, open <code>chrome://extensions</code>, turn on <strong>Developer mode</strong>, choose{' '}
-          <strong>Load unpacked</strong> and pick this folder:
-        </p>
-        <Copyable label="extension folder" text={extensionDir}>
-          <IconButton
-            small
-            icon={FolderOpen}
-            label="Show the folder"
-            onPress={() => run('path_reveal', { path: extensionDir })}
-          />
-        </Copyable>
-      </div>
-      <div className="stack tight">
-        <p>Then open this link in that browser. It pairs by itself.</p>
-        <Copyable label="pairing link" text={localUrl} />
-      </div>
+      <ol className="numbered stack">
+        <li className="stack tight">
+          <p>
+            In Edge or Chrome, open this page and turn on <strong>Developer mode</strong>.
+          </p>
+          <Copyable label="address of the extensions page" text="chrome://extensions" />
+        </li>
+        <li className="stack tight">
+          <p>
+            Choose <strong>Load unpacked</strong>, and pick this folder.
+          </p>
+          <Copyable label="extension folder" text={extensionDir}>
+            <IconButton
+              small
+              icon={FolderOpen}
+              label="Show the folder"
+              onPress={() => run('path_reveal', { path: extensionDir })}
+            />
+          </Copyable>
+        </li>
+        <li className="stack tight">
+          <p>Open this link in that browser. It pairs by itself.</p>
+          <Copyable label="pairing link" text={localUrl}>
+            <IconButton
+              small
+              icon={ExternalLink}
+              label="Open it in your default browser"
+              onPress={() => run('link_open', { url: localUrl })}
+            />
+          </Copyable>
+        </li>
+      </ol>
       {remote ? (
         <div className="inline">
           <QrCode text={url} label="QR code of the link for other devices" />

@@ -1,7 +1,8 @@
 import './shell.css';
 import { CircleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { run, useQuery } from '../hub/index.ts';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { run } from '../hub/index.ts';
+import { useStatus } from '../parts/status.ts';
 import { ProposalNotice } from '../screens/library/ProposalNotice.tsx';
 import { SCREENS } from '../screens/registry.ts';
 import { Button, Empty, Loading, Logo, Notice } from '../ui/index.ts';
@@ -12,9 +13,14 @@ import { useShortcuts } from './shortcuts.ts';
 import { Sidebar } from './Sidebar.tsx';
 
 export function Shell(): ReactNode {
-  const status = useQuery('status', {}, 'status', 'approvals', 'queue', 'devices', 'agents');
+  const status = useStatus();
   const route = useRoute();
   useShortcuts();
+  const main = useRef<HTMLElement>(null);
+  // Tab then starts in the new screen, not in the sidebar. A field or dialog that took the focus keeps it.
+  useEffect(() => {
+    if (document.activeElement?.matches('body, nav a')) main.current?.focus();
+  }, [route.screen]);
   if (status.isPending) return <Loading />;
   if (!status.data) return <StartFailure message={status.error.message} />;
 
@@ -22,7 +28,7 @@ export function Shell(): ReactNode {
   return (
     <div className="shell">
       <Sidebar current={screen.id} status={status.data} />
-      <main>
+      <main ref={main} tabIndex={-1}>
         {status.data.stopped && (
           <Notice tone="bad">
             <strong>All agents are stopped.</strong> Every command is refused until you resume.

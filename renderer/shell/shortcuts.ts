@@ -11,7 +11,8 @@ function onKeyDown(event: KeyboardEvent): void {
   else if (command && event.key === ',') navigate('settings');
   else if (command && event.key === '.') run('stop', {});
   else if (command ? event.key === 'f' : event.key === '/' && !typing) {
-    document.querySelector<HTMLElement>('main input[type=search]')?.focus();
+    // A dialog comes after the screen that it covers.
+    [...document.querySelectorAll<HTMLElement>('input[type=search]')].at(-1)?.focus();
   } else return;
   event.preventDefault();
 }

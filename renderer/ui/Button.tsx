@@ -1,5 +1,5 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ReactNode, Ref } from 'react';
 import * as Aria from 'react-aria-components';
 
 export interface ButtonProps extends Omit<Aria.ButtonProps, 'children' | 'className'> {
@@ -23,6 +23,7 @@ export function Button({ variant, small, icon: Icon, isPending, children, ...pro
 interface IconButtonProps extends Omit<ButtonProps, 'children' | 'variant'> {
   icon: LucideIcon;
   label: string;
+  ref?: Ref<HTMLButtonElement>;
 }
 
 export function IconButton({ icon: Icon, label, small, ...props }: IconButtonProps): ReactNode {

@@ -12,6 +12,9 @@ interface CopyableProps {
   children?: ReactNode;
 }
 
+/** `autoFocus` comes a frame later, by when a dialog may have put the focus on Close, where Enter would lose a token. */
+const focusAtOnce = (button: HTMLElement | null): void => button?.focus();
+
 export function Copyable({ label, text, takesFocus, children }: CopyableProps): ReactNode {
   const [copied, setCopied] = useState<string>();
   const copy = (): void => void navigator.clipboard.writeText(text).then(() => setCopied(text), toastError);
@@ -23,8 +26,7 @@ export function Copyable({ label, text, takesFocus, children }: CopyableProps): 
         small
         icon={copied === text ? Check : Copy}
         label={copied === text ? 'Copied' : `Copy ${label}`}
-        // oxlint-disable-next-line jsx-a11y/no-autofocus -- it replaces the control that had the focus
-        autoFocus={takesFocus}
+        ref={takesFocus ? focusAtOnce : undefined}
         onPress={copy}
         onBlur={() => setCopied(undefined)}
       />

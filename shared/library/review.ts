@@ -134,6 +134,12 @@ export function describeCounts(done: Counts): string {
   return `${done.created} created, ${done.moved} moved, ${done.removed} removed, ${done.skipped} skipped`;
 }
 
+/** For the person, who needs no zeros. */
+export function briefCounts(done: Counts): string {
+  const parts = (['created', 'moved', 'removed', 'skipped'] as const).filter((verb) => done[verb] > 0);
+  return parts.map((verb) => `${done[verb].toLocaleString('en')} ${verb}`).join(', ') || 'no bookmark changed';
+}
+
 /** The person's answers as a message. It holds real addresses, which are redacted on the way out. */
 export function describeFeedback({ request, answers }: Feedback): string {
   return [...answers.map(({ url, answer }) => `About ${url} : ${answer}`), request].filter(Boolean).join('\n');

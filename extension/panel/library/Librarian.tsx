@@ -1,5 +1,5 @@
 import { lazy, Suspense, useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
-import { Button, Loading, Notice, toastError } from '../../../renderer/ui/index.ts';
+import { Button, Loading, Notice, toastError, useFocusReturn } from '../../../renderer/ui/index.ts';
 import { AppliedStrip } from '../../../renderer/ui/review/AppliedStrip.tsx';
 import { plain } from '../../../shared/console/plain.ts';
 import { describeFeedback, type Counts, type ReviewAction } from '../../../shared/library/review.ts';
@@ -60,6 +60,7 @@ function Screens({ world }: { world: World }): ReactNode {
   }
 
   const front = screenInFront();
+  useFocusReturn(front ? 'covered' : isSorting);
   const adoption = (
     <>
       <Button small onPress={() => tell('library_adopt', {})}>

@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { IconButton } from '../../../renderer/ui/index.ts';
+import { IconButton, onEscape } from '../../../renderer/ui/index.ts';
 
 /** A screen in place of Home. */
 export function Screen({
@@ -15,7 +15,7 @@ export function Screen({
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   return (
-    <>
+    <div role="none" className="page" onKeyDown={onEscape(onBack)}>
       <header className="bar">
         <IconButton icon={ArrowLeft} label="Back" onPress={onBack} />
         <h1 ref={heading} tabIndex={-1}>
@@ -23,6 +23,6 @@ export function Screen({
         </h1>
       </header>
       {children}
-    </>
+    </div>
   );
 }

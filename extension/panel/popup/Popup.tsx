@@ -53,7 +53,7 @@ function Body({ state }: { state: PanelState }): ReactNode {
       )}
       <Card>
         <LinkRow state={state} />
-        <Row title="Pause this browser" description="No agent can use it. This works without the hub.">
+        <Row title="Pause this browser" description="Keeps every agent out, even with the hub away.">
           <Switch
             hideLabel
             label="Pause this browser"

@@ -5,10 +5,15 @@ import { useQuery } from '../../hub/index.ts';
 import { Card, dateAndTime, Dialog, duration, Facts } from '../../ui/index.ts';
 import { Outcome, When } from './Feed.tsx';
 
+function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join('\n');
+  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+}
+
 export function RowDetail({ row, onClose }: { row: AuditRow; onClose: () => void }): ReactNode {
   const detail = Object.entries(row.detail ?? {}).map(([name, value]): [string, ReactNode] => [
-    name,
-    <code key={name}>{plain(typeof value === 'string' ? value : JSON.stringify(value, null, 2))}</code>,
+    name.replace(/^./, (first) => first.toUpperCase()),
+    <code key={name}>{plain(textOf(value))}</code>,
   ]);
   return (
     <Dialog wide title={`Entry ${row.id.toLocaleString('en')}`} onClose={onClose}>

@@ -16,3 +16,8 @@ export function outcomeOf({ kind, outcome }: AuditEvent): { word: string; tone: 
   if (!outcome) return { word: kind, tone: kind === 'effect' ? 'neutral' : 'accent' };
   return { word: outcome.replaceAll('_', ' '), tone: TONES.get(outcome) ?? 'bad' };
 }
+
+/** The rows that take a command from its request to its end. */
+export function isOfCommand({ kind }: AuditEvent): boolean {
+  return kind === 'request' || kind === 'approval' || kind === 'result';
+}

@@ -131,7 +131,7 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
       )}
       {renew.data && (
         <Dialog wide title={`New token for ${name}`} onClose={renew.reset}>
-          <ClientSetup credentials={renew.data} onDone={renew.reset} />
+          <ClientSetup credentials={{ name, ...renew.data }} onDone={renew.reset} />
         </Dialog>
       )}
     </Row>

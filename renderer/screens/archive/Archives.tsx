@@ -6,7 +6,7 @@ import type { DeviceView } from '../../../shared/console/views.ts';
 import { Loaded, useQuery } from '../../hub/index.ts';
 import { iconOf, useDevices } from '../../parts/devices.tsx';
 import { useRoute } from '../../shell/route.ts';
-import { count, Empty, Page, SearchField } from '../../ui/index.ts';
+import { count, Empty, Page, SearchField, useFocusReturn } from '../../ui/index.ts';
 import { OpenTabs } from './OpenTabs.tsx';
 import { Results } from './Results.tsx';
 import { Saved, titleOf } from './Saved.tsx';
@@ -18,6 +18,7 @@ export function Archives(): ReactNode {
   const { detail } = useRoute();
   const [query, setQuery] = useState('');
   const [viewed, setViewed] = useState<number>();
+  useFocusReturn(viewed);
   const isSearching = query.trim() !== '';
   const searchFor = (words: string): void => {
     setQuery(words);
@@ -35,7 +36,7 @@ export function Archives(): ReactNode {
           if (!archive && !device) {
             return (
               <Empty icon={ArchiveIcon} title="Nothing is archived yet">
-                <a href="#devices">Pair a browser</a>, then save its tabs here so that you can close them.
+                <a href="#devices/pair">Pair a browser</a>, then save its tabs here so that you can close them.
               </Empty>
             );
           }

@@ -4,7 +4,7 @@ import type { CatalogueNote } from '../../../shared/archive/records.ts';
 import type { PageView } from '../../../shared/console/archive.ts';
 import { plain } from '../../../shared/console/plain.ts';
 import { Loaded, run, useQuery } from '../../hub/index.ts';
-import { Card, Empty, Facts, IconButton, Loading, Notice, Segmented, TwoLines } from '../../ui/index.ts';
+import { Card, Empty, Facts, IconButton, Loading, Notice, onEscape, Segmented, TwoLines } from '../../ui/index.ts';
 import { Reopen } from './Reopen.tsx';
 
 const Reader = lazy(() => import('./Reader.tsx'));
@@ -19,7 +19,8 @@ export function Viewer({ id, onBack }: { id: number; onBack: () => void }): Reac
   const [form, setForm] = useState<'text' | 'screenshot'>('text');
   const { page, folder = '', screenshot, text } = view.data ?? {};
   return (
-    <section className="archive-pane viewer" aria-label="Saved page">
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- the key comes from its controls
+    <section className="archive-pane viewer" aria-label="Saved page" onKeyDown={onEscape(onBack)}>
       <div className="archive-head inline">
         {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- the list that had focus is now covered */}
         <IconButton autoFocus icon={ArrowLeft} label="Back" onPress={onBack} />

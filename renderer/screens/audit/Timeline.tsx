@@ -1,4 +1,4 @@
-import { Bot, Route } from 'lucide-react';
+import { Bot, Route, User } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
 import { Outcome, When } from '../../parts/audit/Feed.tsx';
@@ -43,7 +43,7 @@ function RunHeading({ run: { agent, start, end, steps } }: { run: Run }): ReactN
   const about = [dateAndTime.format(start), `${count(steps.length, 'step')} in ${duration(end - start)}`];
   return (
     <>
-      <Tile icon={Bot} tone="accent" />
+      {agent === 'you' ? <Tile icon={User} /> : <Tile icon={Bot} tone="accent" />}
       <strong>{agent}</strong>
       <span className="hint truncate">{plain([...about, [...sites].join(', ')].filter(Boolean).join(' · '))}</span>
     </>

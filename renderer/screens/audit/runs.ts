@@ -1,4 +1,5 @@
 import type { AuditRow } from '../../../shared/console/audit.ts';
+import { isOfCommand } from '../../parts/audit/outcome.ts';
 
 /** An agent that is quiet for this long has ended its run. */
 const QUIET_MS = 5 * 60_000;
@@ -19,11 +20,9 @@ export interface Run {
   steps: Step[];
 }
 
-const COMMAND_KINDS = new Set(['request', 'approval', 'result']);
-
 /** Takes rows newest first. The newest run comes first, and each run reads from its start. */
 export function runsOf(rows: AuditRow[]): Run[] {
-  const ofCommands = rows.filter(({ kind }) => COMMAND_KINDS.has(kind)).toReversed();
+  const ofCommands = rows.filter(isOfCommand).toReversed();
   const runs: Run[] = [];
   const latest = new Map<string, Run>();
   for (const told of Map.groupBy(ofCommands, ({ ticket, id }) => ticket ?? id).values()) {

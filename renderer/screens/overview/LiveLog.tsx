@@ -4,15 +4,11 @@ import { plain } from '../../../shared/console/plain.ts';
 import { Feed, Outcome, When } from '../../parts/audit/Feed.tsx';
 import { RowDetail } from '../../parts/audit/RowDetail.tsx';
 import { useAuditRows } from '../../parts/audit/useAuditRows.ts';
-import { VirtualList } from '../../ui/index.ts';
+import { Badge, VirtualList } from '../../ui/index.ts';
+import { FirstTry } from './FirstTry.tsx';
+import { latestOfEach, type LiveRow } from './live.ts';
 
-const idOf = (row: AuditRow): number => row.id;
-
-/** A request that was allowed says nothing more once its command has a later row. */
-function withoutAnswered(rows: AuditRow[]): AuditRow[] {
-  const answered = new Set(rows.filter(({ kind }) => kind !== 'request').map(({ ticket }) => ticket));
-  return rows.filter(({ outcome, ticket }) => outcome !== 'allowed' || !ticket || !answered.has(ticket));
-}
+const idOf = (row: LiveRow): number => row.id;
 
 export function LiveLog(): ReactNode {
   const feed = useAuditRows({});
@@ -25,12 +21,13 @@ export function LiveLog(): ReactNode {
           Search the log
         </a>
       </header>
+      {feed.rows?.every(({ tool }) => !tool) && <FirstTry />}
       <Feed feed={feed}>
         {(rows) => (
           <VirtualList
             label="Audit log"
             kind="listbox"
-            items={withoutAnswered(rows)}
+            items={latestOfEach(rows)}
             keyOf={idOf}
             rowHeight={50}
             onAction={setOpened}
@@ -40,7 +37,11 @@ export function LiveLog(): ReactNode {
               <div className="grow">
                 <div className="inline">
                   <span className="grow truncate">{plain(row.summary)}</span>
-                  <Outcome row={row} />
+                  {row.wasApproved && row.outcome === 'ok' ? (
+                    <Badge tone="good">approved, ok</Badge>
+                  ) : (
+                    <Outcome row={row} />
+                  )}
                 </div>
                 <div className="inline">
                   <When at={row.at} />

@@ -25,6 +25,10 @@ export function Setup({ paired }: { paired: boolean }): ReactNode {
           </Button>
         )}
       </div>
+      <p className="muted">
+        Your agents work in your own browser, signed in as you. You see all that they do, and anything risky waits for
+        you.
+      </p>
       <ol className="setup-steps">
         {STEPS.map((label, index) => {
           const Icon = index < step ? CircleCheck : index === step ? CircleDot : Circle;

@@ -1,4 +1,16 @@
-import { AppWindow, Bot, ChevronDown, ChevronRight, Eye, EyeOff, LockOpen, Moon, Pin } from 'lucide-react';
+import {
+  AppWindow,
+  Bot,
+  ChevronDown,
+  ChevronRight,
+  Eye,
+  EyeOff,
+  Globe,
+  LockOpen,
+  Moon,
+  Pin,
+  type LucideIcon,
+} from 'lucide-react';
 import { createElement, type CSSProperties, type ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
 import type { DeviceView, TabView } from '../../../shared/console/views.ts';
@@ -50,6 +62,7 @@ function DeviceRow({ device }: { device: DeviceView }): ReactNode {
 
 /** A letter stands in for the site's icon, because the console loads nothing from the web. */
 function Favicon({ host }: { host: string }): ReactNode {
+  if (!/^\p{L}/u.test(host)) return <Globe className="muted tree-globe" />;
   const hue = new TextEncoder().encode(host).reduce((sum, byte) => (sum * 31 + byte) % 360, 0);
   return (
     <span className="favicon" aria-hidden style={{ '--hue': hue } as CSSProperties}>
@@ -58,9 +71,17 @@ function Favicon({ host }: { host: string }): ReactNode {
   );
 }
 
+function Mark({ icon, words }: { icon: LucideIcon; words: string }): ReactNode {
+  return (
+    <span className="tree-mark" title={words}>
+      <Badge icon={icon}>{words}</Badge>
+    </span>
+  );
+}
+
 function TabRow({ tab }: { tab: TabView }): ReactNode {
   const { handle, title, url, holder, viewing, asleep, hidden, pinned } = tab;
-  const host = URL.parse(url)?.host.replace(/^www\./, '') ?? '';
+  const host = /^https?:/.test(url) ? (URL.parse(url)?.host.replace(/^www\./, '') ?? '') : '';
   return (
     <>
       <span className="tree-indent" />
@@ -69,9 +90,9 @@ function TabRow({ tab }: { tab: TabView }): ReactNode {
       <span className={`tree-title truncate ${hidden || asleep ? 'muted' : ''}`}>{plain(title || url)}</span>
       <span className="tree-site truncate hint">{host}</span>
       {pinned && <Pin className="muted" aria-label="pinned" />}
-      {asleep && <Badge icon={Moon}>asleep</Badge>}
-      {hidden && <Badge icon={EyeOff}>hidden from agents</Badge>}
-      {viewing && <Badge icon={Eye}>viewing</Badge>}
+      {asleep && <Mark icon={Moon} words="asleep" />}
+      {hidden && <Mark icon={EyeOff} words="hidden from agents" />}
+      {viewing && <Mark icon={Eye} words="viewing" />}
       {holder && (
         <Badge tone="accent" icon={Bot}>
           {holder}
@@ -95,7 +116,7 @@ function TabRow({ tab }: { tab: TabView }): ReactNode {
           onPress={() => run('tab_activate', { tab: handle })}
         />
       </span>
-      <span className="hint mono" title={handle}>
+      <span className="hint mono tree-handle" title={handle}>
         {handle.slice(handle.lastIndexOf('/'))}
       </span>
     </>

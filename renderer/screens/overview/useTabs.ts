@@ -40,7 +40,7 @@ export function useTabs(devices: DeviceView[], isWanted: (device: DeviceView) =>
 
   return useQueries({
     queries: devices.map((device) => ({
-      ...queryFor('tabs_list', { deviceId: device.id }),
+      ...queryFor('tabs_list', { deviceId: device.id }, 'policy'),
       enabled: isWanted(device),
     })),
     combine,

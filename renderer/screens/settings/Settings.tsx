@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Settings as HubSettings } from '../../../shared/console/core.ts';
 import { Loaded, run, useQuery } from '../../hub/index.ts';
+import { useStatus } from '../../parts/status.ts';
 import {
   Button,
   Card,
@@ -14,6 +15,7 @@ import {
   Select,
   Switch,
 } from '../../ui/index.ts';
+import { Keys } from './Keys.tsx';
 
 const THEMES = [
   { value: 'system', label: 'System' },
@@ -45,7 +47,7 @@ const WAITS = [
 export function Settings(): ReactNode {
   const preferences = useQuery('preferences_get', {}, 'preferences');
   const settings = useQuery('settings_get', {}, 'settings');
-  const status = useQuery('status', {}, 'status');
+  const status = useStatus();
   return (
     <Page title="Settings">
       <Section title="This app">
@@ -73,6 +75,7 @@ export function Settings(): ReactNode {
         </Loaded>
       </Section>
       <Loaded query={settings}>{(values) => <Limits settings={values} />}</Loaded>
+      <Keys />
       <Section title="Hub">
         <Loaded query={status}>
           {({ version, home, mcpUrl, addresses }) => (

@@ -1,6 +1,6 @@
 import { Redo2, Undo2, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeCounts, type Applied, type ReviewAction } from '../../../shared/library/review.ts';
+import { briefCounts, type Applied, type ReviewAction } from '../../../shared/library/review.ts';
 import { Button, IconButton, Notice, toastError } from '../index.ts';
 
 interface AppliedStripProps {
@@ -34,7 +34,7 @@ export function AppliedStrip({ applied: { id, counts, isUndone }, device, onActi
   return (
     <Notice tone={isUndone ? 'neutral' : 'good'} action={actions}>
       {isUndone ? 'Undone' : 'Applied'}
-      {device && ` on ${device}`}: {describeCounts(counts)}.
+      {device && ` on ${device}`}: {briefCounts(counts)}.
     </Notice>
   );
 }

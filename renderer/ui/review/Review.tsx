@@ -3,7 +3,7 @@ import { Check, ChevronDown, ChevronRight, Folder, Pin, Trash2 } from 'lucide-re
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { plain } from '../../../shared/console/plain.ts';
 import {
-  describeCounts,
+  briefCounts,
   type Counts,
   type Review as Reviewed,
   type ReviewAction,
@@ -57,8 +57,7 @@ export function Review({ review, canAnswer, onAction }: ReviewProps): ReactNode 
     void onAction({ kind: 'apply', id, filed, removed })
       .then(({ counts }) => {
         // Any other result gets the strip that offers Undo.
-        if (counts && counts.created + counts.moved + counts.removed === 0)
-          toast(`Applied: ${describeCounts(counts)}.`);
+        if (counts && counts.created + counts.moved + counts.removed === 0) toast(`Applied: ${briefCounts(counts)}.`);
       }, toastError)
       .finally(() => setIsApplying(false));
   }

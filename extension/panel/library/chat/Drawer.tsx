@@ -1,6 +1,15 @@
 import { ChevronDown, MessageSquarePlus, Send, Square, Zap } from 'lucide-react';
 import { Fragment, useEffect, useState, type ReactNode } from 'react';
-import { Button, count, IconButton, Notice, TextField, toast, toastError } from '../../../../renderer/ui/index.ts';
+import {
+  Button,
+  count,
+  IconButton,
+  Notice,
+  onEscape,
+  TextField,
+  toast,
+  toastError,
+} from '../../../../renderer/ui/index.ts';
 import { plain } from '../../../../shared/console/plain.ts';
 import type { ModelIdentity } from '../../../../shared/library/requests.ts';
 import { privacyRules } from '../../../../shared/library/settings.ts';
@@ -50,10 +59,11 @@ export function Drawer({ world, chat, onClose }: { world: World; chat: Chat; onC
     tell('library_new_conversation', {});
   }
   return (
-    <section className="drawer" aria-label="Sort">
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- the key comes from its controls
+    <section className="drawer" aria-label="Sort" onKeyDown={onEscape(onClose)}>
       <div className="drawer-head inline">
         <h2 className="grow">Sort</h2>
-        <IconButton small icon={MessageSquarePlus} label="New conversation" onPress={startOver} />
+        {chosen?.model && <IconButton small icon={MessageSquarePlus} label="New conversation" onPress={startOver} />}
         <IconButton small icon={ChevronDown} label="Close the drawer" onPress={onClose} />
       </div>
       <div className="drawer-part inline">
