@@ -78,6 +78,7 @@ test('built in: review, apply, undo and redo, with tabs untouched', async () => 
   expect(await panel.tabUrls()).toEqual(urls);
   expect((await panel.stored('snapshots')).map(({ reason }: any) => reason)).toEqual([
     'Before redo',
+    'Before undo',
     'Before apply',
     'Scheduled',
   ]);

@@ -1,5 +1,8 @@
 import { isFileable, urlKey, type Page } from './tree.ts';
 
+/** How the title starts of the tab group that holds an agent's tabs. */
+export const AGENT_GROUP = 'Pillion: ';
+
 /** The fields of a browser's tab that matter here. */
 interface BrowserTab {
   id?: number;
@@ -26,7 +29,9 @@ export function openPages(
   groups: { id: number; title?: string }[],
   only: { localFiles: boolean; windowId?: number },
 ): OpenPage[] {
-  const groupsById = new Map(groups.map(({ id, title = '' }) => [id, { id, title }]));
+  // An agent's group says who opened a tab, not what it is about.
+  const bySubject = groups.filter(({ title }) => !title?.startsWith(AGENT_GROUP));
+  const groupsById = new Map(bySubject.map(({ id, title = '' }) => [id, { id, title }]));
   const pages = new Map<string, OpenPage>();
   for (const { id, windowId, pinned, incognito, title, groupId = -1, openerTabId, ...tab } of tabs) {
     const url = tab.url || tab.pendingUrl || '';

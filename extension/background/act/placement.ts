@@ -1,3 +1,5 @@
+import { AGENT_GROUP } from '../../../shared/library/tabs.ts';
+
 const FIRST_PAGE_MS = 3000;
 
 /** By window: the tab in front now, and the one before it. */
@@ -57,6 +59,6 @@ async function group(tabId: number, title: string): Promise<void> {
 export async function joinAgentGroup(tabId: number, agent: string): Promise<void> {
   if (!agent || !chrome.tabGroups) return;
   // One at a time, or two new tabs would each make a group. A popup window has none, and a tab may have closed.
-  grouping = grouping.then(() => group(tabId, `Pillion: ${agent}`)).catch(() => {});
+  grouping = grouping.then(() => group(tabId, AGENT_GROUP + agent)).catch(() => {});
   await grouping;
 }

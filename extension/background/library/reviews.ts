@@ -39,7 +39,8 @@ async function reverse(kind: 'undo' | 'redo', reviewId: string): Promise<Counts 
   if (applied.isUndone === (kind === 'undo')) return undefined;
   if (kind === 'redo')
     return editAtLength({ kind: 'apply', plan: reversal.plan }, { snapshot: 'Before redo', reviewId });
-  await editAtLength({ kind: 'undo', change: reversal.change }, { reviewId });
+  // The tabs may have been closed since, and then these bookmarks are all that is left of them.
+  await editAtLength({ kind: 'undo', change: reversal.change }, { snapshot: 'Before undo', reviewId });
   return undefined;
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import everyday from '../../../e2e/library/everyday.json' with { type: 'json' };
-import type { OpenPage } from '../tabs.ts';
+import { openPages, type OpenPage } from '../tabs.ts';
 import { NO_RECORDS, type Library } from '../tree.ts';
 import { proposeFolders } from './propose.ts';
 
@@ -34,6 +34,13 @@ test('a named tab group is a folder, and tabs follow their opener', () => {
     Thesis: ['Octopus', 'Statistics'],
     Mortgage: ['Mortgage rates', 'Stamp duty', 'Mortgage brokers'],
   });
+});
+
+test('an agent’s tab group is no folder', () => {
+  const tabs = ['Octopus', 'Statistics'].map((title, id) => {
+    return { id, title, url: `https://site${id}.example/`, windowId: 1, groupId: 7, pinned: false, incognito: false };
+  });
+  expect(sort(openPages(tabs, [{ id: 7, title: 'Pillion: Codex' }], { localFiles: true }))).toEqual({});
 });
 
 test('it reuses a folder that fits, and does not bring back what was removed', () => {
