@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { build } from 'vite';
+import { licences } from './licences.ts';
 import { inRoot } from './paths.ts';
 import { run } from './shell.ts';
 
@@ -11,7 +12,14 @@ export async function buildClient(): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
-    build: { ssr: inRoot('app/agents/client.ts'), outDir, target: 'node20' },
+    plugins: [licences('client')],
+    ssr: { noExternal: ['ws'] },
+    build: {
+      ssr: inRoot('app/agents/client.ts'),
+      outDir,
+      target: 'node20',
+      rolldownOptions: { external: ['bufferutil', 'utf-8-validate'] },
+    },
   });
   run(process.execPath, [inRoot('node_modules/typescript/bin/tsc'), '-p', 'build/tsconfig.client.json']);
 }

@@ -1,11 +1,14 @@
+import { WebSocketServer, type WebSocket } from 'ws';
 import { parseInput, toFailureData } from '../../shared/failure.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import type { Caller } from '../hub/dispatch/caller.ts';
-import { sameHolder } from '../hub/policy/tab-use.ts';
+import { refuseUpgrade } from '../hub/net/listener.ts';
+import { sameHolder, type Holder } from '../hub/policy/tab-use.ts';
 import type { Services } from '../hub/services.ts';
-import { admit, HttpFailure, readJson } from './admission.ts';
+import { identify, type HttpFailure } from './admission.ts';
 import { toToolResult } from './format/result.ts';
 import { readResource, toolsOf } from './service.ts';
-import { AGENT_PATH, agentRequest, type AgentReply, type AgentRequest } from './wire.ts';
+import { AGENT_PATH, agentMessage, encodeReply, type AgentRequest } from './wire.ts';
 
 async function serve(services: Services, caller: Caller, request: AgentRequest): Promise<unknown> {
   switch (request.op) {
@@ -23,18 +26,55 @@ async function serve(services: Services, caller: Caller, request: AgentRequest):
   }
 }
 
+/** `whoIsIt` runs for each request, so that a renewed token or a changed scope counts at once. */
+function answerRequests(services: Services, socket: WebSocket, whoIsIt: () => Holder): void {
+  const open = new Map<number, AbortController>();
+
+  async function answer(id: number, request: AgentRequest): Promise<void> {
+    const gone = new AbortController();
+    const marks: (() => void)[] = [];
+    let reply: string;
+    open.set(id, gone);
+    try {
+      const caller: Caller = {
+        ...whoIsIt(),
+        signal: gone.signal,
+        onProgress: (progress) => socket.send(encodeReply(id, 'progress', progress)),
+        onDelivered: (mark) => void marks.push(mark),
+      };
+      reply = encodeReply(id, 'result', await serve(services, caller, request));
+    } catch (error) {
+      reply = encodeReply(id, 'failure', toFailureData(error));
+    }
+    open.delete(id);
+    socket.send(reply, (error) => {
+      if (!error) for (const mark of marks) mark();
+    });
+  }
+
+  socket.on('message', (data: Buffer) => {
+    try {
+      const { id, request } = parseInput(agentMessage, JSON.parse(data.toString()));
+      if (request) void answer(id, request);
+      else open.get(id)?.abort();
+    } catch {
+      socket.close(1008, 'That is not a request. Use /mcp, or the client of this release.');
+    }
+  });
+  socket.on('error', () => socket.terminate());
+  socket.on('close', () => open.forEach((gone) => gone.abort()));
+}
+
 /** The hub's end of wire.ts. */
 export function serveDirectCalls(services: Services): void {
-  services.listener.endpoint(AGENT_PATH, async (request, response, peer) => {
-    const line = (reply: AgentReply): string => `${JSON.stringify(reply)}\n`;
-    response.setHeader('content-type', 'application/x-ndjson');
+  const server = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: LIMITS.mcpRequestBytes });
+  services.listener.socketEndpoint(AGENT_PATH, (request, raw, head, peer) => {
+    const whoIsIt = (): Holder => identify(services, request, peer);
     try {
-      const caller = admit(services, request, response, peer);
-      caller.onProgress = (progress) => void response.write(line({ progress }));
-      response.end(line({ result: await serve(services, caller, parseInput(agentRequest, await readJson(request))) }));
+      whoIsIt();
     } catch (error) {
-      if (!response.headersSent) response.statusCode = error instanceof HttpFailure ? error.status : 400;
-      response.end(line({ failure: toFailureData(error) }));
+      return refuseUpgrade(raw, (error as HttpFailure).status, toFailureData(error));
     }
+    server.handleUpgrade(request, raw, head, (socket) => answerRequests(services, socket, whoIsIt));
   });
 }

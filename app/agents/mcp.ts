@@ -92,6 +92,7 @@ export function serveMcp(services: Services): void {
       await serveAnyRevision(Object.assign(request, { auth }), response, body);
     } catch (error) {
       if (!(error instanceof HttpFailure)) throw error;
+      if (error.status === 401) response.setHeader('www-authenticate', 'Bearer realm="pillion"');
       const code = error.code === 'bad_json' ? JSON_RPC.parseError : JSON_RPC.refused;
       sendJson(response, error.status, {
         jsonrpc: '2.0',

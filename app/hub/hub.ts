@@ -77,12 +77,11 @@ export async function startHub(
   addRoutes(services);
 
   const sockets = new DeviceSockets(services);
-  listener.onUpgrade = (...connection) => sockets.upgrade(...connection);
+  listener.socketEndpoint('/device', (...connection) => sockets.upgrade(...connection));
   await listener.listen(port);
   cleanup.defer(() => {
     jobs.suspend();
     listener.close();
-    sockets.close();
     for (const device of devices.list()) {
       if (device.link) services.connections.detach(device, device.link);
       device.mirror.save();

@@ -17,14 +17,14 @@ afterAll(() => ride.close());
 
 const LIST = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' });
 
-async function post(headers: Record<string, string>, body = LIST, path = '/mcp') {
+async function post(headers: Record<string, string>, body = LIST) {
   const usual = {
     authorization: `Bearer ${ride.access.token}`,
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
   };
   const [response] = await once(
-    request(new URL(path, ride.access.url), { method: 'POST', headers: { ...usual, ...headers } }).end(body),
+    request(ride.access.url, { method: 'POST', headers: { ...usual, ...headers } }).end(body),
     'response',
   );
   return { status: response.statusCode, body: await text(response) };
@@ -51,17 +51,17 @@ test('the tool list and the instructions keep to their budgets', async () => {
   expect(tools.map(({ name }) => name)).not.toContain('site_visits');
 });
 
-test.each(['/mcp', '/agent'])('%s refuses a bad token, Host or Origin', async (path) => {
-  expect(await post({ authorization: 'Bearer wrong' }, LIST, path)).toMatchObject({
+test('a bad token, Host or Origin is refused', async () => {
+  expect(await post({ authorization: 'Bearer wrong' })).toMatchObject({
     status: 401,
     body: expect.stringContaining('pillion agent add'),
   });
-  expect((await post({ authorization: '' }, LIST, path)).status).toBe(401);
-  expect(await post({ host: `rebound.test:${ride.hub.addresses.port}` }, LIST, path)).toMatchObject({
+  expect((await post({ authorization: '' })).status).toBe(401);
+  expect(await post({ host: `rebound.test:${ride.hub.addresses.port}` })).toMatchObject({
     status: 403,
     body: expect.stringContaining('bad_host'),
   });
-  for (const origin of ['http://site.test', 'null']) expect((await post({ origin }, LIST, path)).status).toBe(403);
+  for (const origin of ['http://site.test', 'null']) expect((await post({ origin })).status).toBe(403);
 });
 
 test('a web page cannot open the device socket', async () => {

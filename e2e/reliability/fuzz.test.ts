@@ -1,5 +1,7 @@
 import * as fc from 'fast-check';
+import { once } from 'node:events';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import WebSocket from 'ws';
 import { TOOL_NAMES } from '../../app/agents/tools.ts';
 import { commandNamed } from '../../shared/commands/catalogue.ts';
 import { DEVICE_REQUESTS } from '../../shared/protocol/requests.ts';
@@ -83,12 +85,31 @@ test('malformed MCP messages get a protocol error', async () => {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
   };
-  const property = fc.asyncProperty(bodies, fc.constantFrom('/mcp', '/agent'), async (body, path) => {
-    const response = await fetch(new URL(path, ride.access.url), { method: 'POST', headers, body });
+  const property = fc.asyncProperty(bodies, async (body) => {
+    const response = await fetch(ride.access.url, { method: 'POST', headers, body });
     expect(await response.text()).not.toContain('internal_error');
     expect(response.status).toBeLessThan(500);
   });
   await fc.assert(property, { seed: 2, numRuns: 400 });
+});
+
+test("a malformed message on the agents' socket is answered or closes it", async () => {
+  const valid = { id: 1, request: { op: 'call', name: 'browser_tabs', input: { query: 'a' }, as: 'mcp' } };
+  const messages = fc.oneof(
+    mutated(valid).map((each) => JSON.stringify(each)),
+    fc.uint8Array(),
+  );
+  const headers = { authorization: `Bearer ${ride.access.token}` };
+  const property = fc.asyncProperty(messages, async (message) => {
+    const socket = new WebSocket(new URL('/agent', ride.access.url), { headers });
+    await once(socket, 'open');
+    socket.send(message);
+    socket.send(JSON.stringify(valid));
+    const [reply] = await Promise.race([once(socket, 'message'), once(socket, 'close')]);
+    expect(String(reply)).toMatch(/^(1008$|\d+ (result|failure)\n(?!.*internal_error))/);
+    socket.terminate();
+  });
+  await fc.assert(property, { seed: 4, numRuns: 150 });
 });
 
 test('a malformed result fails its command, and nothing else', async () => {

@@ -29,7 +29,11 @@ function linkOver(socket: WebSocket): Link {
 /** Accepts devices' WebSockets, and hands on those that pass the handshake. */
 export class DeviceSockets {
   readonly #deps: Deps;
-  readonly #server = new WebSocketServer({ noServer: true, maxPayload: LIMITS.deviceFrameBytes });
+  readonly #server = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    maxPayload: LIMITS.deviceFrameBytes,
+  });
   readonly #strangers = new Set<Link>();
   readonly #loggedRefusals = new Rate(10, 60_000);
 
@@ -39,10 +43,6 @@ export class DeviceSockets {
 
   upgrade(request: IncomingMessage, raw: Duplex, head: Buffer, peer?: TailnetPeer): void {
     this.#server.handleUpgrade(request, raw, head, (socket) => void this.#admit(socket, raw, peer));
-  }
-
-  close(): void {
-    for (const socket of this.#server.clients) socket.terminate();
   }
 
   async #admit(socket: WebSocket, raw: Duplex, peer: TailnetPeer | undefined): Promise<void> {
