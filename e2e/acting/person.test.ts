@@ -77,13 +77,12 @@ test('a dialog that the person closes no longer blocks the tab', async () => {
 
 test("the outline changes nothing in the page, and the person's tab stays out of the agent's group", async () => {
   const { agent, browser } = shared.ride;
-  const url = shared.ride.site.page(`<button onclick="seen = getComputedStyle(this).outlineColor">Look</button>
-    <script>changes = 0; onload = () => new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true })</script>`);
+  const url = shared.ride.site
+    .page(`<button onclick="setInterval(() => seen.add(getComputedStyle(this).outlineColor), 10)">Look</button>
+    <script>seen = new Set(); changes = 0; onload = () => new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true })</script>`);
   const tab = await shared.ride.openAsPerson(url);
-  await until('the outline', async () => {
-    await agent.ok('browser_click', { tab, target: 'button' });
-    return (await browser.evaluate(url, 'seen')) === 'rgb(109, 94, 252)';
-  });
+  await agent.ok('browser_click', { tab, target: 'button' });
+  await until('the outline', () => browser.evaluate(url, 'seen.has("rgb(109, 94, 252)")'));
   expect(await browser.evaluate(url, 'changes')).toBe(0);
   expect(await browser.inWorker('chrome.tabs.query({ active: true }).then(([tab]) => tab.groupId)')).toBe(-1);
 });

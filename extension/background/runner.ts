@@ -11,6 +11,7 @@ import { addressOf, hubKnows, isAsleep, syncTabs, tell } from './mirror.ts';
 import { PermittedJob, Undecided } from './permit.ts';
 import { currentRules } from './rules.ts';
 import { refuseIfHalted } from './stop.ts';
+import { getTab } from './tab-cache.ts';
 import { TAB_ASLEEP, wake } from './wake.ts';
 
 /** A handler that has been told to stop gets this long to say how far it got. */
@@ -42,7 +43,7 @@ export function cancelJobs(why: Failure, id?: string): void {
   for (const job of running.values()) if (id === undefined || job.id === id) job.abort(why);
 }
 
-/** The hub has checked all this. The extension checks again, on facts that cannot be out of date. */
+/** The hub has checked all this. The extension checks again, on the browser's own facts. */
 async function findTab(
   job: PermittedJob,
   frame: CommandFrame,
@@ -53,7 +54,7 @@ async function findTab(
   const found =
     tabId === undefined || permit.session !== (await browserSession)
       ? undefined
-      : await chrome.tabs.get(tabId).catch(() => undefined);
+      : await getTab(tabId).catch(() => undefined);
   if (tabId === undefined || !found || found.incognito) throw NO_SUCH_TAB;
   const check = (tab: Job['tab']): void => {
     job.foundTab = tab;

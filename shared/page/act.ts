@@ -97,6 +97,14 @@ export interface Readback {
   holds: string;
 }
 
+/** A document as an action leaves it. `text` is what changed. */
+export interface Ending {
+  text: string;
+  url: string;
+  title: string;
+  hidden: boolean;
+}
+
 /** What the action has set going in one document. */
 export interface Progress {
   busy: boolean;
@@ -108,6 +116,8 @@ export interface Progress {
   popup?: { url: string; blocked: boolean };
   /** The file input whose chooser the action would have opened. */
   chooser?: Held;
+  /** Asked for with `wrapUp`, and given when the document is quiet. */
+  wrapped?: { ending: Ending; read: Readback[] };
 }
 
 export interface UploadFile {
@@ -133,13 +143,20 @@ export interface ActOps {
   imitate(input: { inputs: Input[] }): void;
   /** Disarms the guard, unless the pointer has only hovered and `stayArmed` is set. */
   verdict(input: { stayArmed?: boolean }): Verdict;
-  /** `loading`: the worker sees a script on its way. `fetched`: scripts that have come, and may not have run yet. */
-  progress(input: { loading: boolean; fetched: string[] }): Progress;
-  /** Ends the turn. With `report`, it returns what changed. */
-  finish(input: { report: boolean }): { text: string; url: string; title: string; hidden: boolean };
+  /**
+   * `loading`: the worker sees a script on its way. `fetched`: scripts that have come, and may not have run yet.
+   * `wrapUp`: the action ends once it is quiet, with these fields to read back. Answering that now saves two trips.
+   */
+  progress(input: { loading: boolean; fetched: string[]; wrapUp?: Held[] }): Progress;
+  /** Ends the turn. `report` asks for what changed; `drafted` says that the last `progress` has told it. */
+  finish(input: { report: boolean; drafted?: boolean }): Ending;
 
   /** With `skipMissing`, a target that may be in another frame gives null. */
-  planFields(input: { turn: Turn; entries: FieldEntry[]; skipMissing: boolean }): (PlannedField | null)[];
+  planFields(input: { turn: Turn; entries: FieldEntry[]; skipMissing: boolean }): {
+    fields: (PlannedField | null)[];
+    /** With `skipMissing`, when all are here: what `fieldFacts` would give with no `enter`. */
+    facts?: ActionFacts[];
+  };
   /** Checks the planned values, and gives the facts as they will be once all are written. */
   fieldFacts(input: { fields: Held[]; enter?: Keystroke }): ActionFacts[];
   /** Writes fields in order. It stops early when one starts work that the next may depend on, or fails. */

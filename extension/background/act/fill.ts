@@ -1,3 +1,4 @@
+import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure } from '../../../shared/failure.ts';
 import type { FieldEntry, FieldValue, Input, PlannedField, Readback } from '../../../shared/page/act.ts';
 import { quoted } from '../../../shared/page/wording.ts';
@@ -118,21 +119,21 @@ function byFrame(fields: Field[]): { frame: Frame; fields: Field[] }[] {
 
 async function readBack(scene: Scene, fields: Field[]): Promise<(Readback & { label: string })[]> {
   const groups = byFrame(fields).map(async ({ frame, fields: group }) => {
-    const read = await scene.call(frame, 'readBack', { fields: group.map(({ held }) => held) });
+    const read =
+      scene.wrapped?.read ?? (await scene.call(frame, 'readBack', { fields: group.map(({ held }) => held) }));
     return read.map((one, index) => ({ ...one, label: group[index]?.label ?? '' }));
   });
   return (await Promise.all(groups)).flat();
 }
 
-async function verify(scene: Scene, fields: Field[], beforeEnter: boolean): Promise<void> {
-  // Enter follows at once, as a person's would. Otherwise the page gets its time to put a value back.
-  if (!beforeEnter) await settle(scene);
+/** `isFinal`: the page has had its time to put a value back. */
+async function verify(scene: Scene, fields: Field[], isFinal: boolean): Promise<void> {
   if (scene.activity.navigated || scene.seen.dialog) return;
   const read = await readBack(scene, fields);
   const refused = read.filter(({ state }) => state === 'refused');
   if (refused.length > 0) {
     // An editor may draw its text late.
-    if (beforeEnter) return verify(scene, fields, false);
+    if (!isFinal) return settle(scene).then(() => verify(scene, fields, true));
     const holds = refused.map(({ label, holds: value }) => `${label} holds ${quoted(value)}`).join('; ');
     throw new Failure(
       'not_accepted',
@@ -143,21 +144,32 @@ async function verify(scene: Scene, fields: Field[], beforeEnter: boolean): Prom
 }
 
 /** One trip for all that the top frame holds, and one more for each of the others. */
-async function planAll(scene: Scene, entries: FieldEntry[]): Promise<Field[]> {
+async function planAll(scene: Scene, entries: FieldEntry[]): Promise<{ fields: Field[]; facts?: ActionFacts[] }> {
   const { job, turn } = scene;
   const top = await pageOf(job);
-  const atTop = await scene.enter(top, () => scene.call(top, 'planFields', { turn, entries, skipMissing: true }));
+  const { fields: atTop, facts } = await scene.enter(top, () =>
+    scene.call(top, 'planFields', { turn, entries, skipMissing: true }),
+  );
   const fields: Field[] = [];
   for (const [index, entry] of entries.entries()) {
     const planIn = async (frame: Frame): Promise<{ found?: PlannedField | null }> => ({
-      found: (await scene.call(frame, 'planFields', { turn, entries: [entry], skipMissing: false }))[0],
+      found: (await scene.call(frame, 'planFields', { turn, entries: [entry], skipMissing: false })).fields[0],
     });
     const { found, frame } = atTop[index]
       ? { found: atTop[index], frame: top }
       : await scene.enterAt(entry.target, planIn);
     if (found) fields.push({ ...found, frame, value: entry.value });
   }
-  return fields;
+  return { fields, facts };
+}
+
+async function factsOf(scene: Scene, fields: Field[], pressesEnter: boolean): Promise<ActionFacts[]> {
+  const facts = byFrame(fields).map(async ({ frame, fields: group }) => {
+    await scene.clear(frame, []);
+    const enter = pressesEnter ? ENTER : undefined;
+    return scene.call(frame, 'fieldFacts', { fields: group.map(({ held }) => held), enter });
+  });
+  return (await Promise.all(facts)).flat();
 }
 
 /** Sets fields and reads them back. Everything is cleared before the first is touched, so one approval covers the call. */
@@ -168,26 +180,24 @@ export async function fill(scene: Scene, entries: FieldEntry[], manner: Manner):
       `At most ${MAX_SLOW_CHARACTERS} characters can be typed slowly. Leave out "slowly".`,
     );
   }
-  const fields = await planAll(scene, entries);
+  const { fields, facts: planned } = await planAll(scene, entries);
   const [first] = fields;
   if (!first) return;
   const submit = !manner.blur && (manner.submit || first.endsWithEnter);
-  const pressesEnter = submit || (manner.slowly && /[\r\n]/.test(String(first.value)));
-  const facts = await Promise.all(
-    byFrame(fields).map(async ({ frame, fields: group }) => {
-      await scene.clear(frame, []);
-      return scene.call(frame, 'fieldFacts', {
-        fields: group.map(({ held }) => held),
-        enter: pressesEnter ? ENTER : undefined,
-      });
-    }),
-  );
-  await scene.clear(first.frame, facts.flat(), first.held);
-  scene.land(facts.flat());
+  const pressesEnter = submit || (manner.slowly === true && /[\r\n]/.test(String(first.value)));
+  const facts = (!pressesEnter && planned) || (await factsOf(scene, fields, pressesEnter));
+  await scene.clear(first.frame, facts, first.held);
+  scene.land(facts);
   await writeAll(scene, fields, { ...manner, submit });
   scene.remaining = submit ? 'Enter' : undefined;
+  // Enter follows at once, as a person's would.
+  if (!pressesEnter)
+    await settle(
+      scene,
+      fields.map(({ held }) => held),
+    );
   // A typed newline may have sent the text, which empties the field.
-  if (submit || !pressesEnter) await verify(scene, fields, submit);
+  if (submit || !pressesEnter) await verify(scene, fields, !submit);
   scene.remaining = undefined;
   if (submit) await press(scene, { focused: true, frame: first.frame }, ENTER);
   else scene.isSettled = !pressesEnter;

@@ -57,7 +57,7 @@ async function play(scene: Scene, script: Script): Promise<ActionReport> {
       );
     }
   }
-  if (!scene.isSettled) await settle(scene);
+  if (!scene.isSettled) await settle(scene, []);
   noteWhatWasSeen(scene, script);
   const report = await reportOf(scene);
   await refuseIfDialogOpen(scene.activity.tabId);

@@ -1,6 +1,14 @@
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, messageOf } from '../../../shared/failure.ts';
-import { tooLate, type ActOps, type Held, type Input, type Progress, type Turn } from '../../../shared/page/act.ts';
+import {
+  tooLate,
+  type ActOps,
+  type Ending,
+  type Held,
+  type Input,
+  type Progress,
+  type Turn,
+} from '../../../shared/page/act.ts';
 import type { InputOfOp, OutputOfOp } from '../../../shared/page/core.ts';
 import { holdDebugger, keepDrawn, onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
@@ -39,7 +47,9 @@ export class Scene {
   /** Absent when input is synthetic. */
   trusted?: TrustedInput;
   /** What the page last said that the action had started. */
-  seen: Omit<Progress, 'busy' | 'lateProbe'> = {};
+  seen: Omit<Progress, 'busy' | 'lateProbe' | 'wrapped'> = {};
+  /** The end of the turn, where the page gave it with its word that it was quiet. */
+  wrapped: Progress['wrapped'];
   stillBusy = false;
   /** The HTTP status of the page that the action led to. */
   status = 0;
@@ -177,12 +187,16 @@ export class Scene {
   }
 
   /** Ends the turn in every frame, and returns what changed in those that are still there. */
-  async finish(report: boolean): Promise<OutputOfOp<ActOps['finish']>[]> {
+  async finish(report: boolean): Promise<Ending[]> {
     const frames = [...this.frames.values()].sort((a, b) => a.number - b.number);
     this.frames.clear();
     // Even after Stop, the page must get its events back.
     const caller = { allows: () => true, signal: report ? this.job.signal : AbortSignal.timeout(RELEASE_MS) };
-    const results = await Promise.allSettled(frames.map((frame) => callAct(caller, frame, 'finish', { report })));
+    const ending = report ? this.wrapped?.ending : undefined;
+    const input = { report: report && !ending, drafted: ending !== undefined };
+    const finished = Promise.allSettled(frames.map((frame) => callAct(caller, frame, 'finish', input)));
+    if (ending) return [ending];
+    const results = await finished;
     return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   }
 

@@ -1,7 +1,8 @@
-import type { Progress } from '../../../shared/page/act.ts';
+import type { Held, Progress } from '../../../shared/page/act.ts';
 import { refuseIfDialogOpen } from '../debugger/session.ts';
 import { hasCode } from '../pages/call.ts';
 import { topFrame } from '../pages/frames.ts';
+import { linkTo } from '../pages/link.ts';
 import type { Scene } from './scene.ts';
 
 const WORK_MS = 5000;
@@ -13,11 +14,15 @@ const DATA_MS = 2000;
 const ANNOUNCED_MS = 1000;
 const POLL_MS = 8;
 
-async function progressOf(scene: Scene): Promise<Progress[]> {
+async function progressOf(scene: Scene, wrapUp: Held[] | undefined): Promise<Progress[]> {
   const loading = scene.activity.isLoading('script');
   const all = [...scene.frames.values()].map(async (frame) => {
     try {
-      return await scene.call(frame, 'progress', { loading, fetched: scene.activity.freshScripts(frame.frameId) });
+      return await scene.call(frame, 'progress', {
+        loading,
+        fetched: scene.activity.freshScripts(frame.frameId),
+        wrapUp,
+      });
     } catch (error) {
       if (!hasCode(error, 'page_changed', 'page_unavailable')) throw error;
       scene.frames.delete(frame.documentId);
@@ -52,6 +57,11 @@ async function followNavigation(scene: Scene): Promise<boolean> {
     const { stage, since } = navigation;
     if (stage === 'failed') return true;
     if (stage === 'dropped') return activity.navigated;
+    // The page script is sent while the page still loads. A refusal shows when the page is read.
+    if (activity.navigated)
+      topFrame(scene.job, activity.tabId)
+        .then(linkTo)
+        .catch(() => undefined);
     const waited = stage === 'parsed' || stage === 'loaded' ? Date.now() - since : 0;
     const isLoaded = stage === 'loaded' || waited > LOAD_MS;
     const isQuiet = isLoaded && !activity.isLoading('script', 'xmlhttprequest');
@@ -81,14 +91,18 @@ async function openBlockedPopup({ job, activity, notes }: Scene, url: string): P
   if (id !== undefined) await activity.adoptTab(id, url);
 }
 
-/** Waits for the work that the action started, and for nothing else. Past a cap it sets `stillBusy`. */
-export async function settle(scene: Scene): Promise<void> {
+/**
+ * Waits for the work that the action started, and for nothing else. Past a cap it sets `stillBusy`. The last wait of
+ * an action passes `wrapUp`, the fields that it will read back.
+ */
+export async function settle(scene: Scene, wrapUp?: Held[]): Promise<void> {
   const { activity, seen } = scene;
   const giveUpAt = Date.now() + WORK_MS;
   let announcedAt: number | undefined;
+  let mayWrapUp = scene.frames.size === 1 && !scene.showsView && scene.text === undefined;
   for (let round = 0; !activity.closed; round += 1) {
     if (activity.navigation && (await followNavigation(scene))) return;
-    const all = await progressOf(scene);
+    const all = await progressOf(scene, mayWrapUp ? wrapUp : undefined);
     for (const { started, dialog, popup, chooser } of all) {
       if (popup?.blocked && !seen.popup) await openBlockedPopup(scene, popup.url);
       seen.started ??= started;
@@ -101,7 +115,12 @@ export async function settle(scene: Scene): Promise<void> {
     const navigates = activity.navigation !== undefined && activity.navigation.stage !== 'dropped';
     const busy = navigates || all.some((one) => one.busy) || activity.isLoading(...types) || activity.placing > 0;
     const awaits = awaitsBrowser(scene) && Date.now() < (announcedAt ??= Date.now()) + ANNOUNCED_MS;
-    if (!busy && !awaits) return;
+    if (!busy && !awaits) {
+      scene.wrapped = all[0]?.wrapped;
+      return;
+    }
+    // The page thinks that it is quiet while the browser knows better, and would write a report for each round.
+    mayWrapUp &&= !all[0]?.wrapped;
     if (Date.now() > giveUpAt && !navigates) {
       scene.stillBusy = busy;
       return;

@@ -24,8 +24,14 @@ onLinkClosed(({ tabId, documentId }) => {
   else greeted.get(tabId)?.delete(documentId);
 });
 chrome.tabs.onRemoved.addListener(forget);
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
-  if (frameId === 0 && tops.get(tabId)?.documentId !== documentId) forget(tabId);
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId, url }) => {
+  if (frameId !== 0 || tops.get(tabId)?.documentId === documentId) return;
+  forget(tabId);
+  if (/^https?:/.test(url)) tops.set(tabId, { tabId, frameId, documentId, number: 0, url });
+});
+// An error page commits without an event of its own.
+chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId }) => {
+  if (frameId === 0) tops.delete(tabId);
 });
 
 async function findTop(tabId: number): Promise<Frame> {

@@ -108,6 +108,13 @@ function post(link: Link, message: ToPage): boolean {
   }
 }
 
+/** Injects the page script, unless it is there or on its way. */
+export function linkTo(frame: Frame): Promise<Link> {
+  const opening = links.get(frame.documentId) ?? open(frame);
+  links.set(frame.documentId, opening);
+  return opening;
+}
+
 /** Runs an operation in a frame, injecting the page script first if need be. It never hangs. */
 export async function request(frame: Frame, op: string, input: unknown, signal: AbortSignal): Promise<unknown> {
   await refuseIfDialogOpen(frame.tabId);
@@ -128,9 +135,7 @@ export async function request(frame: Frame, op: string, input: unknown, signal: 
     else if (link) post(link, { type: 'ping' });
   }, PING_MS);
 
-  const opening = links.get(frame.documentId) ?? open(frame);
-  links.set(frame.documentId, opening);
-  opening.then((opened) => {
+  linkTo(frame).then((opened) => {
     if (ended) return;
     link = opened;
     link.waiting.set(id, call);

@@ -2,6 +2,7 @@ import { Failure, messageOf } from '../../../shared/failure.ts';
 import type { Box } from '../../../shared/page/core.ts';
 import { keepDrawn, type Send } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
+import { getTab } from '../tab-cache.ts';
 
 export const QUALITY = 80;
 const CAPTURE_MS = 8000;
@@ -33,7 +34,7 @@ async function inTime<Result>(job: Job, capture: Promise<Result>): Promise<Resul
 }
 
 export async function isOnScreen(tabId: number): Promise<boolean> {
-  const { active, windowId } = await chrome.tabs.get(tabId);
+  const { active, windowId } = await getTab(tabId);
   return active && (await chrome.windows.get(windowId)).state !== 'minimized';
 }
 
@@ -50,7 +51,7 @@ export async function captureScreen(job: Job): Promise<string> {
   chrome.tabs.onActivated.addListener(onSwitch);
   try {
     recentCalls.push(Date.now());
-    const before = await chrome.tabs.get(job.tab.id);
+    const before = await getTab(job.tab.id);
     const url = await inTime(job, chrome.tabs.captureVisibleTab(before.windowId, { format: 'jpeg', quality: QUALITY }));
     const after = await chrome.tabs.get(job.tab.id);
     if (switched || !before.active || !after.active || after.windowId !== before.windowId)

@@ -1,6 +1,6 @@
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure, toFailureData } from '../../../shared/failure.ts';
-import type { ActOps, FieldEntry, Held, Keystroke, PlannedField } from '../../../shared/page/act.ts';
+import type { ActOps, FieldEntry, Held, Keystroke, PlannedField, Readback } from '../../../shared/page/act.ts';
 import { refIn, type PageHandlers } from '../../../shared/page/core.ts';
 import { folded } from '../../../shared/page/wording.ts';
 import { inOnePass } from '../core/pass.ts';
@@ -95,14 +95,28 @@ function factsOfAll(all: Plan[], enter: Keystroke | undefined): ActionFacts[] {
   ];
 }
 
+export function readFields(fields: Held[]): Readback[] {
+  return fields.map((held) => readBack(planOf(held)));
+}
+
 export const fieldOps: PageHandlers<FieldOps> = {
   planFields({ turn, entries, skipMissing }) {
-    const fields = inOnePass(() => entries.map(skipMissing ? planIfHere : plan));
-    const first = fields.find((field) => field !== null);
-    const element = first && heldElement(first.held);
+    const planned = inOnePass(() => {
+      const fields = entries.map(skipMissing ? planIfHere : plan);
+      if (!skipMissing || !fields.every((field) => field !== null)) return { fields };
+      return {
+        fields,
+        facts: factsOfAll(
+          fields.map(({ held }) => planOf(held)),
+          undefined,
+        ),
+      };
+    });
+    const first = planned.fields.find((field) => field !== null);
+    const element = first ? heldElement(first.held) : undefined;
     element?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
     beginTurn(turn, element);
-    return fields;
+    return planned;
   },
 
   fieldFacts: ({ fields, enter }) => inOnePass(() => factsOfAll(fields.map(planOf), enter)),
@@ -131,7 +145,7 @@ export const fieldOps: PageHandlers<FieldOps> = {
 
   async readBack({ fields }) {
     await letTasksRun(1);
-    return fields.map((held) => readBack(planOf(held)));
+    return readFields(fields);
   },
 
   segments({ field }) {

@@ -11,7 +11,7 @@ import { closest, contains, focusedElement, parentOf, queryAll } from '../core/t
 import { aimAt, aimThroughFrame, hitAt, pointInFrame } from './aim.ts';
 import { controlOf, editableKind, isTextField, refuseIfDisabled } from './controls.ts';
 import { clickFacts, dropFacts, keyFacts } from './facts.ts';
-import { fieldOps } from './field-ops.ts';
+import { fieldOps, readFields } from './field-ops.ts';
 import { keyTakerOf, selectContents, takeFocus } from './focus.ts';
 import { isSearchField } from './form-facts.ts';
 import { arm, disarm, verdict } from './guard.ts';
@@ -21,7 +21,7 @@ import { imitatePointer } from './imitate-pointer.ts';
 import { pollProbe, tellProbe } from './probe.ts';
 import { pageScroller, positionOf, scrollerFor, scrollOnce } from './scroll.ts';
 import { sentinel } from './sentinel.ts';
-import { asAgent, beginTurn, currentTurn, endTurn, isDrawn, letTasksRun, progressOfTurn } from './turn.ts';
+import { asAgent, beginTurn, currentTurn, draftEnding, endTurn, isDrawn, letTasksRun, progressOfTurn } from './turn.ts';
 import { uploadOps } from './upload-ops.ts';
 
 /** A background tab is drawn once a second, and a frame that is out of view never. */
@@ -70,12 +70,14 @@ function preparePointer(turn: Turn, element: Element, subject: Subject, gesture:
   if (gesture.kind === 'click' && gesture.button === 'middle' && editableKind(control)) {
     throw new Failure('refused', "A middle click in a field pastes the person's selection. Use browser_type.");
   }
-  const facts = gesture.kind === 'click' ? inOnePass(() => clickFacts(hit)) : [];
-  beginTurn(turn, control);
-  arm('pointer', control, gesture.kind === 'click' ? gesture.clicks : 0);
   const now = element.getBoundingClientRect();
   const mayMisroute = window.length > 0 && (now.x !== x || now.y !== y);
-  return { ...named('point' in subject ? control : element), facts, point, mayMisroute };
+  beginTurn(turn, control);
+  return inOnePass(() => {
+    const facts = gesture.kind === 'click' ? clickFacts(hit) : [];
+    arm('pointer', control, gesture.kind === 'click' ? gesture.clicks : 0);
+    return { ...named('point' in subject ? control : element), facts, point, mayMisroute };
+  });
 }
 
 /** Scroll events and intersection observers come with the next frame, and start what loads more. */
@@ -159,13 +161,15 @@ export const actOps: PageHandlers<ActOps> = {
     return seen;
   },
 
-  progress: ({ loading, fetched }) => progressOfTurn(loading, fetched),
-  finish: ({ report }) => ({
-    text: endTurn(report),
-    url: location.href,
-    title: document.title,
-    hidden: document.hidden,
-  }),
+  async progress({ loading, fetched, wrapUp }) {
+    const progress = await progressOfTurn(loading, fetched);
+    const { busy, started, popup, dialog } = progress;
+    if (!wrapUp || busy || started || popup || dialog) return progress;
+    // A field that cannot be read fails the action when the worker asks for it.
+    const read = await Promise.try(readFields, wrapUp).catch(() => undefined);
+    return { ...progress, wrapped: read && { read, ending: draftEnding() } };
+  },
+  finish: ({ report, drafted }) => endTurn(report, drafted),
 
   dropFacts({ from, target }) {
     const zone = resolveTarget(target);

@@ -1,5 +1,6 @@
-import { TEST_KEY, tooLate, type Progress, type Turn } from '../../../shared/page/act.ts';
+import { TEST_KEY, tooLate, type Ending, type Progress, type Turn } from '../../../shared/page/act.ts';
 import { watchChanges } from '../see/changes.ts';
+import { draft } from '../see/told.ts';
 import { steerDefault } from './defaults.ts';
 import { block, disarm, guardEvent, isArmed } from './guard.ts';
 import { hold, releaseAll } from './held.ts';
@@ -9,6 +10,11 @@ import { sentinel } from './sentinel.ts';
 
 const ABANDONED_MS = 10_000;
 const OUTLINE_MS = 600;
+/**
+ * After input, the browser holds the page's tasks until it has drawn. An idle page is drawn at once, but one that has
+ * just been drawn waits for the screen's next refresh, so the outline comes after the input.
+ */
+const OUTLINE_DELAY_MS = 40;
 const SHORT_ANIMATION_MS = 600;
 /** Enough for an event to lead to a render, and the render to its effects. */
 const QUIET_TASKS = 3;
@@ -25,6 +31,8 @@ interface OpenTurn extends Turn, Pick<Progress, 'popup' | 'chooser'> {
   dragging?: boolean;
   nativeDrag?: Event;
   imitating?: boolean;
+  /** Takes back a report that the worker has not passed on. */
+  retractDraft?: () => void;
 }
 
 let open: OpenTurn | undefined;
@@ -115,7 +123,7 @@ export function beginTurn(turn: Turn, target?: Element): void {
     endWhenAbandoned(begun);
   }
   open.deadline = turn.deadline;
-  if (target && turn.visible) outline(target);
+  if (target && turn.visible) setTimeout(outline, OUTLINE_DELAY_MS, target);
 }
 
 /** Runs code of ours that fires events, so that they and what follows from them count as the action's. */
@@ -179,6 +187,7 @@ export async function progressOfTurn(onItsWay: boolean, fetched: string[]): Prom
 }
 
 function stopListening(turn: OpenTurn): void {
+  turn.retractDraft?.();
   turn.listeners.abort();
   turn.changes.stop();
   sentinel().onAgentEvent = undefined;
@@ -186,11 +195,25 @@ function stopListening(turn: OpenTurn): void {
   disarm();
 }
 
-/** Returns what changed, when asked to. */
-export function endTurn(report: boolean): string {
-  const text = report && open ? open.changes.report() : '';
+function endingWith(text: string): Ending {
+  return { text, url: location.href, title: document.title, hidden: document.hidden };
+}
+
+/** What has changed so far. The turn goes on, since the worker may know of work that the page does not. */
+export function draftEnding(): Ending {
+  const turn = open;
+  if (!turn) return endingWith('');
+  turn.retractDraft?.();
+  const { text, retract } = draft(() => turn.changes.report());
+  turn.retractDraft = retract;
+  return endingWith(text);
+}
+
+export function endTurn(report: boolean, drafted = false): Ending {
+  const ending = report ? draftEnding() : endingWith('');
+  if (open && (report || drafted)) open.retractDraft = undefined;
   if (open) stopListening(open);
   open = undefined;
   releaseAll();
-  return text;
+  return ending;
 }

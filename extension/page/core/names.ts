@@ -1,5 +1,5 @@
 import { oneLine, shortened } from '../../../shared/page/wording.ts';
-import { inOnePass } from './pass.ts';
+import { inOnePass, oncePerPass } from './pass.ts';
 import { CHECKED_ROLES, FIELD_ROLES, declaredRole, isOnlyText, roleOf } from './roles.ts';
 import { drawnChildren, lookInside, type Look, lookOf, showsText } from './seen.ts';
 import { isElement, isText, labelsOf, referencedBy } from './tree.ts';
@@ -108,9 +108,13 @@ function nativeName(element: Element, walk: Walk): string {
   return element.getAttribute('alt') || (element.getAttribute('value') ?? DEFAULT_LABELS.get(element.type) ?? '');
 }
 
+const names = oncePerPass(() => new Map<Element, { role: string; name: string }>());
+
 /** The accessible name, on one line and at most `NAME_LIMIT` characters long. It never holds a secret field's value. */
 export function nameOf(element: Element, role = roleOf(element), look?: Look): string {
   return inOnePass(() => {
+    const known = names().get(element);
+    if (known?.role === role) return known.name;
     const onlySeen = !FROM_CONTENT.has(role) && !FIELD_ROLES.has(role);
     const walk: Walk = {
       named: element,
@@ -130,6 +134,8 @@ export function nameOf(element: Element, role = roleOf(element), look?: Look): s
     if (!name && FIELD_ROLES.has(role)) {
       name = oneLine(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? '');
     }
-    return shortened(name, NAME_LIMIT);
+    name = shortened(name, NAME_LIMIT);
+    names().set(element, { role, name });
+    return name;
   });
 }

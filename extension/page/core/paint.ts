@@ -9,9 +9,7 @@ export interface Paint {
   erased: boolean;
   visible: boolean;
   position: string;
-  ink: string;
   background: string;
-  tinyText: boolean;
   /** Its text is indented off the page. */
   outdented: boolean;
   pointer: boolean;
@@ -21,6 +19,14 @@ export interface Paint {
   skipsContent: boolean;
   /** It is known to lie where its parent puts it, so it need not be measured. */
   inFlow: boolean;
+  style: CSSStyleDeclaration;
+  /** Filled in by `letteringOf`: most elements hold no text of their own. */
+  lettering: Lettering | undefined;
+}
+
+interface Lettering {
+  ink: string;
+  tiny: boolean;
 }
 
 const EMPTY_CLIP_PATH =
@@ -46,9 +52,7 @@ export function readPaint(element: Element): Paint {
       ((position === 'absolute' || position === 'fixed') && clipsToNothing(style.getPropertyValue('clip'))),
     visible: style.visibility === 'visible',
     position,
-    ink: style.webkitTextFillColor,
     background: style.backgroundColor,
-    tinyText: parseFloat(style.fontSize) < 4,
     outdented: boxed && parseFloat(style.textIndent) < -500,
     pointer: hasPointer(style),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
@@ -56,7 +60,17 @@ export function readPaint(element: Element): Paint {
     overflowY: overflow.at(-1) ?? '',
     skipsContent: boxed && style.contentVisibility === 'hidden',
     inFlow: display === 'contents' || (display === 'inline' && position === 'static'),
+    style,
+    lettering: undefined,
   };
+}
+
+export function letteringOf(paint: Paint): Lettering {
+  const { style } = paint;
+  return (paint.lettering ??= {
+    ink: style.webkitTextFillColor,
+    tiny: parseFloat(style.fontSize) < 4,
+  });
 }
 
 export function staysInFlow(element: Element, { inFlow, position, overflowX, overflowY }: Paint): boolean {

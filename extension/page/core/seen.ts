@@ -1,5 +1,5 @@
 import { pageColour, paintedOver, standsOut, type Colour } from './colours.ts';
-import { readPaint, type Paint } from './paint.ts';
+import { letteringOf, readPaint, type Paint } from './paint.ts';
 import { inOnePass, oncePerPass } from './pass.ts';
 import { childrenOf, matches, parentOf, shadowOf } from './tree.ts';
 import { twinsOf, type Twins } from './twins.ts';
@@ -186,8 +186,9 @@ export function lookOf(element: Element): Look | undefined {
 
 /** Whether a person can read the text directly inside the element. */
 export function showsText(element: Element, look: Look): boolean {
-  const { tinyText, skipsContent, ink } = look.paint;
-  return look.shown && !tinyText && !look.outdented && !skipsContent && standsOut(element, ink, look.backdrop);
+  if (!look.shown || look.outdented || look.paint.skipsContent) return false;
+  const { tiny, ink } = letteringOf(look.paint);
+  return !tiny && standsOut(element, ink, look.backdrop);
 }
 
 /** Pages often draw their own box, and leave the real field there but transparent, tiny or off the page. */

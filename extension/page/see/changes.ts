@@ -10,8 +10,9 @@ import { takeBaseline, type Baseline } from './baseline.ts';
 import { openModal } from './modal.ts';
 import { snapshot } from './snapshot.ts';
 import { findSuspects } from './suspects.ts';
+import { noteTold, toldOf } from './told.ts';
 import { Walk } from './walk.ts';
-import { Writer, told } from './writer.ts';
+import { Writer } from './writer.ts';
 
 const MOST_RECORDS = 20_000;
 const MOST_UNITS = 400;
@@ -20,7 +21,7 @@ const GONE_NODES = 3000;
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 
 export interface ChangeWatch {
-  /** What changed since the watch began, in snapshot form; '' for nothing. It ends the watch. */
+  /** What changed since the watch began, in snapshot form; '' for nothing. */
   report(): string;
   stop(): void;
 }
@@ -46,13 +47,13 @@ function goneLines(lost: Node[], rewritten: Set<Node>): string[] {
   const lines: string[] = [];
   let room = GONE_NODES;
   const visit = (node: Node): void => {
-    const line = told.get(node);
+    const line = toldOf(node);
     if (line !== undefined && !rewritten.has(node)) {
       const parent = parentOf(node);
       const holder = isElement(node) ? node : parent;
       if (!node.isConnected || !holder || !isSeen(holder) || (parent && !drawsChild(parent, node))) {
         lines.push(line);
-        told.delete(node);
+        noteTold(node, undefined);
       }
     }
     for (const child of childrenOf(node)) if (room-- > 0) visit(child);
@@ -127,7 +128,6 @@ export function watchChanges(near?: Element, onMutation?: () => void): ChangeWat
   return {
     report() {
       keep(observer.takeRecords());
-      observer.disconnect();
       return inOnePass(
         () => describeChanges(records, baseline, records.length === MOST_RECORDS) || focusMove(focusedBefore, near),
       );

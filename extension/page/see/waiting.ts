@@ -60,7 +60,7 @@ export async function nextMutation(watch: string): Promise<void> {
 export function endWatch(watch: string, report: boolean): string {
   const changes = watches.get(watch)?.changes;
   watches.delete(watch);
-  if (report) return changes?.report() ?? '';
+  const text = report ? changes?.report() : undefined;
   changes?.stop();
-  return '';
+  return text ?? '';
 }

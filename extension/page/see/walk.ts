@@ -105,7 +105,7 @@ export class Walk {
       if (isText(child)) {
         const { data } = child;
         if (this.said !== undefined) continue;
-        if (!(readable ??= showsText(element, look)) && /\S/.test(data)) continue;
+        if (!readable && /\S/.test(data) && !(readable ??= showsText(element, look))) continue;
         const before = this.writer.joinedBy(data);
         if (before && look.tag === 'sup' && /^\d/.test(data)) this.writer.markup(child, '^');
         else if (before && standsApart(before, child)) this.writer.space();

@@ -1,5 +1,6 @@
 import { LEAST_COST, costOf } from '../../../shared/page/cost.ts';
 import { endOf, fitted, formatted, type Line, type Piece, type Position } from './lines.ts';
+import { noteTold, toldOf } from './told.ts';
 
 /** Something open around the lines being written, such as a list item or a dialog. */
 export interface Level {
@@ -35,9 +36,6 @@ interface WriterOptions {
 
 /** Levels deeper than this share one indent. */
 const DEEPEST = 40;
-
-/** Each line that an agent has been shown, by the node that starts it. Only these are ever reported as gone. */
-export const told = new WeakMap<Node, string>();
 
 /** Gathers pieces into lines until the budget is spent. */
 export class Writer {
@@ -204,7 +202,7 @@ export class Writer {
     const line = { prefix, pieces, verbatim: this.options.verbatim, cells: this.levels.at(-1)?.cells };
     const whole = formatted(line);
     const start = this.omitsTold && pieces.find(({ kind }) => kind !== 'markup')?.node;
-    if (start && told.get(start) === whole.slice(prefix.length) && this.omitsTold?.(start)) return;
+    if (start && toldOf(start) === whole.slice(prefix.length) && this.omitsTold?.(start)) return;
     const text = filter ? filter(line, whole.slice(prefix.length)) : whole.length > prefix.length && heads + whole;
     for (const level of this.levels) level.used = true;
     this.gap = false;
@@ -238,6 +236,6 @@ export class Writer {
     const first = pieces.find(({ kind }) => kind !== 'markup');
     const last = pieces.findLast(({ kind, text: words }) => kind !== 'markup' && words !== ' ');
     if (last) this.last = endOf(last);
-    if (first?.offset === 0 && first.part === 0) told.set(first.node, text);
+    if (first?.offset === 0 && first.part === 0) noteTold(first.node, text);
   }
 }
