@@ -65,6 +65,22 @@ describe('navigation', () => {
     expect(site.received(new URL(second).pathname)).toHaveLength(loads + 1);
   });
 
+  test('leaves the view out when asked to, or when a batch goes on from it', async () => {
+    const { site } = shared.ride;
+    const { act, fail } = await open('<h1>Start</h1>');
+    const url = site.page('<title>Teas</title><p>Assam</p><p>Lapsang</p>');
+    expect(await act('navigate', { url, view: false })).toMatch(/^laptop\/\d+ "Teas" \S+$/);
+    expect(await act('navigate', { url: site.url('/missing'), view: false })).toContain('status 404');
+    expect(await fail('navigate', { url: 'http://nowhere.invalid/', view: false })).toMatch(/^navigation_failed/);
+    const steps = [
+      { tool: 'navigate', url },
+      { tool: 'find', text: 'lapsang' },
+    ];
+    const found = await act('batch', { steps });
+    expect(found).toContain('Lapsang');
+    expect(found).not.toContain('Assam');
+  });
+
   test('follows redirects, and names a load that failed', async () => {
     const { site, agent } = shared.ride;
     const end = site.page('<h1>Arrived</h1>');

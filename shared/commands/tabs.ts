@@ -5,13 +5,15 @@ import { actionReport, nothing } from './results.ts';
 
 const changesTabs = { group: 'core', runs: 'device', effect: 'write', capability: 'tabs' } as const;
 
+const view = z.boolean().optional().describe('false: no snapshot');
+
 export const HISTORY_MOVES = ['back', 'forward', 'reload'];
 
 export const tabCommands = {
   browser_tab_open: defineCommand({
     ...changesTabs,
     description: 'Open a URL in a new background tab. Returns its handle and first snapshot.',
-    input: z.strictObject({ url, device, ...once }),
+    input: z.strictObject({ url, device, view, ...once }),
     output: actionReport.extend({ tabId: z.number().optional(), tab: z.string().optional() }),
     touches: 'device',
     returns: 'page',
@@ -40,7 +42,7 @@ export const tabCommands = {
   browser_navigate: defineCommand({
     ...changesTabs,
     description: 'Go to a URL, or "back", "forward" or "reload". Returns the new page\'s snapshot.',
-    input: z.strictObject({ ...onTab, ...once, url }),
+    input: z.strictObject({ ...onTab, ...once, url, view }),
     output: actionReport,
     touches: 'tab',
     returns: 'page',

@@ -99,22 +99,17 @@ function formatDone({ tool, output, late = [] }: Done): Formatted {
   return { ...formatted, lines: [...late.map((effect) => `earlier: ${effectLine(effect)}`), ...formatted.lines] };
 }
 
-/** An action that later steps follow keeps its effects, and only a short report of changes. */
+/** An action that later steps follow keeps its effects and a short report of changes, but no view of a new page. */
 function abridged(outcome: Outcome): Outcome {
-  if (
-    outcome.status !== 'done' ||
-    ![formatAction, formatArrival].includes(FORMATTERS[outcome.tool] as typeof formatAction)
-  )
+  if (outcome.status !== 'done' || outcome.tool === 'browser_evaluate' || outcome.tool === 'browser_scroll')
     return outcome;
+  const formatter: unknown = FORMATTERS[outcome.tool];
+  if (formatter !== formatAction && formatter !== formatArrival) return outcome;
   const report = outcome.output as OutputOf<'browser_click'>;
-  if (
-    outcome.tool === 'browser_evaluate' ||
-    outcome.tool === 'browser_scroll' ||
-    report.text.length <= MAX_EARLIER_CHANGES
-  )
-    return outcome;
-  const text = `${report.text.slice(0, Math.max(0, report.text.lastIndexOf('\n', MAX_EARLIER_CHANGES)))}\n…`.trim();
-  return { ...outcome, output: { ...report, text, cursor: undefined } };
+  const isView = formatter === formatArrival || report.cursor !== undefined;
+  if (!isView && report.text.length <= MAX_EARLIER_CHANGES) return outcome;
+  const kept = report.text.slice(0, Math.max(0, report.text.lastIndexOf('\n', MAX_EARLIER_CHANGES)));
+  return { ...outcome, output: { ...report, text: isView ? '' : `${kept}\n…`.trim(), cursor: undefined } };
 }
 
 function formatBatch({ total, steps }: OutputOf<'browser_batch'>): Formatted {
@@ -123,9 +118,10 @@ function formatBatch({ total, steps }: OutputOf<'browser_batch'>): Formatted {
   const parts = outcomes.map((outcome, index) => formatOutcome(index < lastDone ? abridged(outcome) : outcome));
   const done = outcomes.filter(({ status }) => status === 'done').length;
   const last = outcomes.at(-1);
-  const lines = parts.map(
-    ({ heading, lines: own }, index) => `${index + 1}. ${[heading, ...own].filter(Boolean).join('\n')}`,
-  );
+  const lines = parts.map(({ heading, lines: own }, index) => {
+    const isRepeat = own.length > 0 && heading === parts[index - 1]?.heading;
+    return `${index + 1}. ${[!isRepeat && heading, ...own].filter(Boolean).join('\n')}`;
+  });
   const rest = outcomes.length < total ? `; steps from ${outcomes.length + 1} on did not run` : '';
   const stoppedBy = last?.status === 'failed' ? `${last.code}: ` : '';
   return {

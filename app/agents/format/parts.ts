@@ -73,7 +73,7 @@ export function formatPageText(page: PageText): Formatted {
   };
 }
 
-export function formatAction(report: ActionReport): Formatted {
+export function formatAction(report: ActionReport, ifNothing = ['done; nothing else changed']): Formatted {
   const { effects = [], dialog, notes = [], text } = report;
   const navigated = effects.some(({ kind }) => kind === 'navigation');
   const facts = [
@@ -86,7 +86,7 @@ export function formatAction(report: ActionReport): Formatted {
     ...(report.stillBusy ? ['still_busy: the page is still working. Use browser_wait_for.'] : []),
   ];
   const lines = [
-    ...(facts.length === 0 && !text ? ['done; nothing else changed'] : facts),
+    ...(facts.length === 0 && !text ? ifNothing : facts),
     ...(report.synthetic ? ['synthetic input was used'] : []),
     ...notes,
     ...untrusted(text),
@@ -98,7 +98,7 @@ export function formatAction(report: ActionReport): Formatted {
 
 export function formatArrival(report: ActionReport): Formatted {
   const effects = report.effects?.filter(({ kind }) => kind !== 'navigation');
-  return { ...formatAction({ ...report, effects }), heading: headingOf(report) };
+  return { ...formatAction({ ...report, effects }, []), heading: headingOf(report) };
 }
 
 export function formatPicture({ data, mimeType, file, notes = [], ...page }: Picture): Formatted {

@@ -8,10 +8,16 @@ export interface Control {
 }
 
 export type Action =
-  | { goTo: string }
+  /** `bare`: nothing of the new page is wanted. */
+  | { goTo: string; bare?: true }
   | { click: string }
   | { type: string; text: string; submit?: true }
   | { fill: { ref: string; text: string }[] };
+
+export interface Wanted {
+  text: string;
+  isControl: boolean;
+}
 
 /** One tool under test, on a Chromium of its own. Every method makes real MCP calls. */
 export interface Contender {
@@ -27,10 +33,14 @@ export interface Contender {
   act(action: Action): Promise<Reply>;
   /** Several actions in as few calls as it can. */
   actAll(actions: Action[]): Promise<Reply>;
+  /** The actions and its cheapest look in one call, if it can. */
+  actAndLook?(actions: Action[], wanted: Wanted[]): Promise<Reply>;
+  /** Navigates, and gets a view of the new page in the quickest way that it has. */
+  goAndSee(url: string): Promise<Reply>;
   /** Clicks, and gets the page's response in the quickest way that it has. `awaiting` is text that comes late. */
   clickAndSee(ref: string, awaiting?: string): Promise<Reply>;
   /** Its ways to see some text or controls after an action, cheapest first. */
-  looks(wanted: { text: string; isControl: boolean }[]): (() => Promise<Reply>)[];
+  looks(wanted: Wanted[]): (() => Promise<Reply>)[];
   refIn(seen: string, control: Control): string | undefined;
   /** For one that follows a newly opened tab by itself. */
   returnToFirstTab?(): Promise<unknown>;

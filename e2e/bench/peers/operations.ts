@@ -72,14 +72,19 @@ export function operationsOn(pages: Pages): Operation[] {
       return { run: () => contender.wholePage(), check: (reply) => texts.forEach((text) => has(reply, text)) };
     };
   const navigating =
-    (url: string): Operation['prepare'] =>
+    (url: string, seeing?: string): Operation['prepare'] =>
     async (contender) => ({
-      run: (sample) => contender.act({ goTo: `${url}?visit=${sample}` }),
-      check: async (_reply, sample) =>
+      run(sample) {
+        const goTo = `${url}?visit=${sample}`;
+        return seeing ? contender.goAndSee(goTo) : contender.act({ goTo, bare: true });
+      },
+      async check(reply, sample) {
+        has(reply, seeing ?? '');
         assert.deepEqual(await inPage(contender, '[location.search, document.readyState !== "loading"]'), [
           `?visit=${sample}`,
           true,
-        ]),
+        ]);
+      },
     });
 
   return [
@@ -138,6 +143,8 @@ export function operationsOn(pages: Pages): Operation[] {
     },
     { name: 'Navigate: the form', prepare: navigating(pages.form) },
     { name: 'Navigate: json.html', prepare: navigating(pages.json) },
+    { name: 'Navigate and see: the form', prepare: navigating(pages.form, 'First name') },
+    { name: 'Navigate and see: json.html', samples: 7, prepare: navigating(pages.json, 'JSON encoder and decoder') },
     {
       name: 'Click and see: Swagger UI',
       async prepare(contender) {

@@ -5,7 +5,7 @@ import { until } from '../../harness/util.ts';
 import { escaped, recording, type Action, type Contender } from './contender.ts';
 
 function stepOf(action: Action) {
-  if ('goTo' in action) return { tool: 'browser_navigate', url: action.goTo };
+  if ('goTo' in action) return { tool: 'browser_navigate', url: action.goTo, view: action.bare && false };
   if ('click' in action) return { tool: 'browser_click', target: action.click };
   if ('type' in action) return { tool: 'browser_type', target: action.type, text: action.text, submit: action.submit };
   return { tool: 'browser_fill_form', fields: action.fill.map(({ ref, text }) => ({ target: ref, value: text })) };
@@ -40,6 +40,9 @@ export async function pillion(
     act,
     actAll: (actions) =>
       actions.length === 1 ? act(actions[0]!) : call('browser_batch', { steps: actions.map(stepOf) }),
+    actAndLook: (actions, [first]) =>
+      call('browser_batch', { steps: [...actions.map(stepOf), { tool: 'browser_find', text: first!.text }] }),
+    goAndSee: (goTo) => act({ goTo }),
     listTabs: () => send('browser_tabs'),
     wholePage: () => call('browser_snapshot', { full: true }),
     screenshot: () => call('browser_take_screenshot'),

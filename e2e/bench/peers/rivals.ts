@@ -42,6 +42,7 @@ export async function playwright(browser: Browser, scratch: string): Promise<Con
     browser,
     act,
     actAll: oneByOne(act),
+    goAndSee: (goTo) => act({ goTo }).then(() => call('browser_snapshot')),
     listTabs: () => call('browser_tabs', { action: 'list' }),
     wholePage: () => call('browser_snapshot'),
     screenshot: () => call('browser_take_screenshot', { type: 'jpeg' }),
@@ -86,6 +87,7 @@ export async function devTools(browser: Browser, scratch: string): Promise<Conte
     browser,
     act,
     actAll: oneByOne(act),
+    goAndSee: (goTo) => act({ goTo }).then(() => call('take_snapshot')),
     listTabs: () => send('list_pages'),
     wholePage: () => call('take_snapshot'),
     screenshot: () => call('take_screenshot', { format: 'jpeg' }),
@@ -126,6 +128,17 @@ export async function agentBrowser(browser: Browser, scratch: string): Promise<C
     act,
     actAll: (actions) =>
       actions.length === 1 ? act(actions[0]!) : call('batch', { commands: actions.flatMap(commandsOf) }),
+    actAndLook(actions, [first]) {
+      const look = first!.isControl ? ['snapshot', '-i'] : ['read', '--filter', first!.text];
+      return call('batch', { commands: [...actions.flatMap(commandsOf), look] });
+    },
+    goAndSee: (url) =>
+      call('batch', {
+        commands: [
+          ['open', url],
+          ['snapshot', '-i'],
+        ],
+      }),
     listTabs: () => call('tab_list'),
     returnToFirstTab: () => call('batch', { commands: [['tab', 't1']] }),
     wholePage: () => call('snapshot', { interactive: false }),

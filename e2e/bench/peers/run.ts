@@ -14,7 +14,7 @@ import { operationsOn, type Operation } from './operations.ts';
 import { servePages } from './pages.ts';
 import { pillion } from './pillion.ts';
 import { agentBrowser, devTools, installPeers, playwright } from './rivals.ts';
-import { runTask, tasksOn, tokensOf } from './tasks.ts';
+import { runTask, sumOf, tasksOn, tokensOf, type Cost } from './tasks.ts';
 
 const WARM_UPS = 5;
 /** Lets one contender's trailing work end before the next is timed. */
@@ -92,27 +92,31 @@ try {
   console.log(`\nGeometric mean of the first ${headline.length} rows: ${mean.toFixed(2)}x the best peer on each.`);
   if (options.chart) writeFileSync(options.chart, drawChart(timed));
 
-  const totals = contenders.map(() => ({ calls: 0, tokens: 0 }));
-  const printCosts = (name: string, costs: typeof totals) =>
+  const played: [string, Record<keyof Cost, Cost>[]][] = [];
+  for (const [name, turns] of Object.entries(tasksOn(pages)).filter(([each]) => isWanted(`task ${each}`))) {
+    const costs = [];
+    for (const contender of contenders) costs.push(await runTask(contender, turns));
+    played.push([name, costs]);
+  }
+  const printCosts = (name: string, costs: Cost[]) =>
     printRow(
       name,
       ...costs.map(({ calls, tokens }) => `${calls} / ${tokens}`),
       share(costs.map(({ calls }) => calls)),
       share(costs.map(({ tokens }) => tokens)),
     );
-  printHead('calls / tokens', 'Calls', 'Tokens');
-  for (const [name, turns] of Object.entries(tasksOn(pages)).filter(([each]) => isWanted(`task ${each}`))) {
-    const costs = [];
-    for (const [index, contender] of contenders.entries()) {
-      const cost = await runTask(contender, turns);
-      if (options.solo) for (const { input, reply } of contender.calls) console.log(input, reply.text);
-      costs.push(cost);
-      totals[index]!.calls += cost.calls;
-      totals[index]!.tokens += cost.tokens;
+  if (played.length > 0) {
+    printHead('calls / tokens', 'Calls', 'Tokens');
+    for (const [name, costs] of played)
+      printCosts(
+        name,
+        costs.map(({ tokens }) => tokens),
+      );
+    for (const spared of ['tokens', 'calls'] as const) {
+      const totals = contenders.map((_, index) => sumOf(played.map(([, costs]) => costs[index]![spared])));
+      printCosts(`All, sparing ${spared}`, totals);
     }
-    printCosts(name, costs);
   }
-  printCosts('All tasks', totals);
 
   const lists = await Promise.all(contenders.map(async ({ agent }) => (await agent.client.listTools()).tools));
   printHead('tools / tokens');

@@ -58,31 +58,57 @@ export function tokensOf(calls: Contender['calls']): number {
   );
 }
 
-export async function runTask(contender: Contender, turns: Turn[]) {
+export interface Cost {
+  calls: number;
+  tokens: number;
+}
+
+/** The cost of each turn. `batches` puts the look into the call that acts. */
+async function playTask(contender: Contender, turns: Turn[], batches: boolean): Promise<Cost[]> {
   const { calls } = contender;
-  calls.length = 0;
+  const costs = [];
   let seen = '';
   const shows = (text: string, needs: Turn['needs']) =>
     needs.every((need) => (typeof need === 'string' ? text.includes(need) : contender.refIn(text, need)));
   for (const { act, needs } of turns) {
+    calls.length = 0;
     const before = seen;
-    seen = (await contender.actAll(act((control) => contender.refIn(before, control)!))).text;
-    if (shows(seen, needs)) continue;
+    const actions = act((control) => contender.refIn(before, control)!);
+    const wanted = needs.map((need) => ({
+      text: typeof need === 'string' ? need : need.name,
+      isControl: typeof need !== 'string',
+    }));
+    seen = (await (batches ? contender.actAndLook!(actions, wanted) : contender.actAll(actions))).text;
     const charged = calls.length;
-    const looks = contender.looks(
-      needs.map((need) => ({ text: typeof need === 'string' ? need : need.name, isControl: typeof need !== 'string' })),
-    );
-    await until(
-      `${contender.name} to show ${JSON.stringify(needs)}`,
-      async () => shows((await contender.wholePage()).text, needs),
-      20_000,
-    );
-    for (const look of looks) {
+    if (!shows(seen, needs)) {
+      const isShown = async () => shows((await contender.wholePage()).text, needs);
+      await until(`${contender.name} to show ${JSON.stringify(needs)}`, isShown, 20_000);
+    }
+    for (const look of contender.looks(wanted)) {
+      if (shows(seen, needs)) break;
       calls.length = charged;
       seen = (await look()).text;
-      if (shows(seen, needs)) break;
     }
     if (!shows(seen, needs)) throw new Error(`${contender.name} has no look that shows ${JSON.stringify(needs)}`);
+    costs.push({ calls: calls.length, tokens: tokensOf(calls) });
   }
-  return { calls: calls.length, tokens: tokensOf(calls) };
+  return costs;
+}
+
+export function sumOf(costs: Cost[]): Cost {
+  return costs.reduce((sum, each) => ({ calls: sum.calls + each.calls, tokens: sum.tokens + each.tokens }), {
+    calls: 0,
+    tokens: 0,
+  });
+}
+
+/** A tool that has batches plays both ways, and each turn counts the way that spares calls, or tokens. */
+export async function runTask(contender: Contender, turns: Turn[]): Promise<Record<keyof Cost, Cost>> {
+  const plain = await playTask(contender, turns, false);
+  const batched = contender.actAndLook ? await playTask(contender, turns, true) : plain;
+  const sparing = (what: keyof Cost) =>
+    sumOf(
+      plain.map((turn, index) => [turn, batched[index]!].sort((a, b) => a[what] - b[what] || a.tokens - b.tokens)[0]!),
+    );
+  return { calls: sparing('calls'), tokens: sparing('tokens') };
 }

@@ -34,6 +34,8 @@ export class Activity {
   navigation?: Navigation;
   /** A frame has a new document. */
   navigated = false;
+  /** The HTTP status of the page that the action led to. */
+  status = 0;
   movedWithinPage = false;
   closed = false;
   openedTab = false;
@@ -139,7 +141,8 @@ export class Activity {
     if (this.frameIds.has(frameId) && times <= 2 && !ANALYTICS.test(address)) this.pending.set(requestId, request);
   }
 
-  requestEnded({ requestId }: RequestEnd): void {
+  requestEnded({ requestId, type, statusCode }: RequestEnd): void {
+    if (type === 'main_frame' && statusCode) this.status = statusCode;
     const request = this.pending.get(requestId);
     if (request?.type === 'script') this.scripts.push({ ...request, endedAt: Date.now() });
     if (this.pending.delete(requestId)) this.wake?.();

@@ -71,7 +71,7 @@ export const actingHandlers: Handlers<keyof typeof actingCommands> = {
         ? scene.enter(top, () => scroll(top))
         : scene.enterAt(target, scroll));
       scene.notes.push(scrolled.position);
-      scene.showsView = scrolled.wholePage;
+      if (scrolled.wholePage) scene.shows = 'view';
     });
     return { ...report, synthetic: undefined };
   },

@@ -70,14 +70,14 @@ function failureOf({ activity, job }: Scene): Failure | undefined {
   return new Failure('navigation_failed', `The page did not load (${error}). Check the address, or try again later.`);
 }
 
-export async function navigate(job: Job, url: string): Promise<ActionReport> {
+export async function navigate(job: Job, url: string, view: boolean): Promise<ActionReport> {
   const { id } = job.tab;
   const isStep = url === 'back' || url === 'forward';
   if (!HISTORY_MOVES.includes(url)) checkAddress(job, url);
   await refuseIfDialogOpen(id);
   const [{ facts, mayAsk }] = await Promise.all([prepareToLeave(job), scriptsRegistered()]);
   const scene = new Scene(job);
-  scene.showsView = true;
+  scene.shows = view ? 'view' : 'address';
   const report = await conclude(scene, async () => {
     if (mayAsk || isStep) await scene.chooseInput(undefined);
     const load: Move = () => (url === 'reload' ? chrome.tabs.reload(id) : chrome.tabs.update(id, { url }));
@@ -99,7 +99,7 @@ export async function navigate(job: Job, url: string): Promise<ActionReport> {
   return { ...report, effects: report.effects?.filter(({ kind }) => kind !== 'navigation') };
 }
 
-export async function openTab(job: Job, url: string): Promise<ActionReport & { tabId?: number }> {
+export async function openTab(job: Job, url: string, view: boolean): Promise<ActionReport & { tabId?: number }> {
   checkAddress(job, url);
   await scriptsRegistered();
   job.landed();
@@ -111,7 +111,7 @@ export async function openTab(job: Job, url: string): Promise<ActionReport & { t
   const grouped = joinAgentGroup(id, job.agent);
   if (url === BLANK) return { url, title: '', text: '', tabId: id };
   const scene = new Scene(job, { id, url, active: false });
-  scene.showsView = true;
+  scene.shows = view ? 'view' : 'address';
   // The navigation began before anything could listen for it.
   scene.activity.advance('started', { frameId: 0, url: new URL(url).href });
   scene.hasLanded = true;

@@ -16,12 +16,14 @@ async function tabPart({ activity }: Scene, ...notes: string[]): Promise<PagePar
 }
 
 async function viewPart(scene: Scene): Promise<PagePart> {
-  const { activity, job, status } = scene;
+  const { activity, job } = scene;
+  const { status } = activity;
   void scene.finish(false);
   if (activity.navigation?.stage === 'failed')
     return tabPart(scene, `The page did not load (${activity.navigation.error}).`);
   if (activity.navigation?.stage === 'started') return tabPart(scene, 'The server has not answered yet.');
   if (status >= 400) scene.notes.push(`The server answered with status ${status}.`);
+  if (scene.shows === 'address') return tabPart(scene);
   try {
     return await firstView(job, activity.tabId);
   } catch (error) {
@@ -57,10 +59,10 @@ function assemble(scene: Scene, page: PagePart, dialog: ActionReport['dialog']):
 
 /** What changed, or after a navigation the new page's first view. */
 export async function reportOf(scene: Scene): Promise<ActionReport> {
-  const { activity, showsView, seen } = scene;
+  const { activity, shows, seen } = scene;
   if (activity.closed) return assemble(scene, await tabPart(scene), undefined);
   const hasLeft = activity.navigated || (activity.navigation && activity.navigation.stage !== 'dropped');
-  return assemble(scene, await (hasLeft || showsView ? viewPart(scene) : changesPart(scene)), seen.dialog);
+  return assemble(scene, await (hasLeft || shows !== 'changes' ? viewPart(scene) : changesPart(scene)), seen.dialog);
 }
 
 /** A page with an open dialog can be asked nothing. */

@@ -10,6 +10,7 @@ export interface RequestStart {
 
 export interface RequestEnd {
   requestId: string;
+  type?: string;
   timeStamp: number;
   statusCode?: number;
   error?: string;

@@ -51,15 +51,13 @@ export class Scene {
   /** The end of the turn, where the page gave it with its word that it was quiet. */
   wrapped: Progress['wrapped'];
   stillBusy = false;
-  /** The HTTP status of the page that the action led to. */
-  status = 0;
   hasLanded = false;
   /** The last step has waited for its own work. */
   isSettled = false;
   /** What is left undone if the page navigates or opens a dialog now. */
   remaining?: string;
-  /** The result is a view of the page in place of what changed. */
-  showsView = false;
+  /** What the result holds. Where the page has been replaced, a view stands in for the changes. */
+  shows: 'changes' | 'view' | 'address' = 'changes';
   /** Replaces the result's text. */
   text?: string;
   /** Set when a dialog's answer repeats an action: the only facts that the repeat may act on. */

@@ -38,7 +38,7 @@ async function hasArrived(scene: Scene): Promise<boolean> {
   const { activity, job } = scene;
   try {
     const { status } = await scene.call(await topFrame(job, activity.tabId), 'arrived', {});
-    scene.status = status;
+    activity.status = status;
   } catch (error) {
     // Whatever keeps us out of the page will be told by the view of it.
     if (hasCode(error, 'dialog_open') || job.signal.aborted) throw error;
@@ -51,6 +51,7 @@ async function hasArrived(scene: Scene): Promise<boolean> {
 async function followNavigation(scene: Scene): Promise<boolean> {
   const { activity } = scene;
   const giveUpAt = Date.now() + NAVIGATION_MS;
+  const readsPage = scene.shows !== 'address';
   while (activity.navigation && !activity.closed) {
     await refuseIfDialogOpen(activity.tabId);
     const { navigation } = activity;
@@ -58,14 +59,14 @@ async function followNavigation(scene: Scene): Promise<boolean> {
     if (stage === 'failed') return true;
     if (stage === 'dropped') return activity.navigated;
     // The page script is sent while the page still loads. A refusal shows when the page is read.
-    if (activity.navigated)
+    if (activity.navigated && readsPage)
       topFrame(scene.job, activity.tabId)
         .then(linkTo)
         .catch(() => undefined);
     const waited = stage === 'parsed' || stage === 'loaded' ? Date.now() - since : 0;
     const isLoaded = stage === 'loaded' || waited > LOAD_MS;
     const isQuiet = isLoaded && !activity.isLoading('script', 'xmlhttprequest');
-    if (isQuiet && (await hasArrived(scene)) && activity.navigation === navigation) return true;
+    if (isQuiet && (!readsPage || (await hasArrived(scene))) && activity.navigation === navigation) return true;
     if (waited > DATA_MS || Date.now() > giveUpAt) return (scene.stillBusy = true);
     await activity.next(POLL_MS * 4);
   }
@@ -99,7 +100,7 @@ export async function settle(scene: Scene, wrapUp?: Held[]): Promise<void> {
   const { activity, seen } = scene;
   const giveUpAt = Date.now() + WORK_MS;
   let announcedAt: number | undefined;
-  let mayWrapUp = scene.frames.size === 1 && !scene.showsView && scene.text === undefined;
+  let mayWrapUp = scene.frames.size === 1 && scene.shows === 'changes' && scene.text === undefined;
   for (let round = 0; !activity.closed; round += 1) {
     if (activity.navigation && (await followNavigation(scene))) return;
     const all = await progressOf(scene, mayWrapUp ? wrapUp : undefined);

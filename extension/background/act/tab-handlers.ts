@@ -33,8 +33,8 @@ async function closeTab(job: Job): Promise<void> {
 }
 
 export const tabHandlers: Handlers<keyof typeof tabCommands> = {
-  browser_tab_open: ({ url }, job) => openTab(job, url),
-  browser_navigate: ({ url }, job) => navigate(job, url),
+  browser_tab_open: ({ url, view = true }, job) => openTab(job, url, view),
+  browser_navigate: ({ url, view = true }, job) => navigate(job, url, view),
 
   async browser_tab_close(_input, job) {
     await closeTab(job);
