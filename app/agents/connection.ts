@@ -16,7 +16,7 @@ export interface HubAccess {
 
 export interface CallOptions {
   signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
+  onProgress?: (progress: Progress) => void;
 }
 
 export interface AskOptions extends CallOptions {
