@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { startPillion, type Pillion } from '../../app/start.ts';
 import { connectAgent, ticketIn, type Agent } from '../harness/agent.ts';
 import { startSite, type Site } from '../harness/site.ts';
 import { ROOT, scratchFolder, until } from '../harness/util.ts';
-import { writeExtension } from './extension.ts';
+import { DIAL, writeExtension } from './extension.ts';
 import { filesIn, resultIn, textOfPdf } from './rig.ts';
 
 const scratch = scratchFolder('hosted');
@@ -23,6 +24,7 @@ const paths = writeExtension(scratch, {
       run: '({ url }) => fetch(url).then((response) => response.text())',
     },
     'fetch.inWorker': { inputSchema, run: '({ url }) => chrome.runtime.sendMessage(url)' },
+    'get.socket': { inputSchema, run: DIAL },
     'export.page': { inputSchema, run: '({ url }) => ({ downloadUrl: url, mimeType: "text/html" })' },
     'export.pdf': { inputSchema, run: '() => print()' },
     'convert.same': { inputSchema, run: '(input) => input' },
@@ -78,7 +80,7 @@ test('only the person registers an extension, and a wrong path is named', async 
 
 test('the hub starts a browser with no debugging port, and the app describes itself', async () => {
   expect(await agent.ok('app_tools', { tab })).toMatch(
-    /10 tools \(ABP\)[^]*Test App 2\.0[^]*fetch\.page.*\n {2}input: \{"required":\["url"\]\}/,
+    /11 tools \(ABP\)[^]*Test App 2\.0[^]*fetch\.page.*\n {2}input: \{"required":\["url"\]\}/,
   );
   expect(JSON.parse(resultIn(await call('get.identity'))).slice(0, 2)).toEqual(['chrome-extension:', 'Page Saver']);
   expect(await agent.error('app_call', { tab, name: 'fetch.page' })).toMatch(/^invalid_input/);
@@ -130,6 +132,47 @@ test('gates, scope and the denylist hold there too', async () => {
     expect(await limited.error('app_call', { tab, name: 'get.identity' })).toMatch(/^out_of_scope/);
   }
   await limited.close();
+});
+
+test('WebSockets reach no denied site, from the page or the worker', async () => {
+  const heard: string[] = [];
+  const server = new WebSocketServer({ server: site.server }).on('connection', (_socket, { url }) => heard.push(url!));
+  const dial = async (name: string, host: string) =>
+    resultIn(await call(name, { url: `ws://${host}:${site.port}/${host}` }));
+  await pillion.call('denylist_update', { category: 'own', add: 'shop.test http://wiki 127.0.0.2 [::2]' });
+  for (const name of ['fetch.inWorker', 'get.socket']) {
+    for (const host of ['bank.test', 'live.bank.test.', 'shop.test']) expect(await dial(name, host)).toBe('failed');
+    expect(await dial(name, 'databank.test')).toBe('open');
+  }
+
+  await pillion.call('denylist_update', { category: 'own', add: 'databank.test' });
+  await until('the open sockets to close', () => server.clients.size === 0);
+  expect(await agent.error('app_call', { tab, name: 'get.identity' })).toMatch(/^app_disconnected/);
+  await agent.ok('app_tools', { tab });
+  expect([await dial('get.socket', 'databank.test'), await dial('get.socket', 'site.test')]).toEqual([
+    'failed',
+    'open',
+  ]);
+  await agent.ok('app_disconnect', { tab });
+  expect(heard).toEqual(['/databank.test', '/databank.test', '/site.test']);
+  server.close();
+});
+
+test('one agent at a time acts in an app, until it disconnects', async () => {
+  const other = await connectAgent(await pillion.call('agent_add', { name: 'other' }));
+  await call('get.identity');
+  expect(await other.ok('app_tools', { tab })).toContain('get.identity');
+  for (const [tool, more] of [
+    ['app_call', { name: 'get.identity' }],
+    ['app_cancel', {}],
+    ['app_disconnect', {}],
+    ['app_tools', { check: true }],
+  ] as const)
+    expect(await other.error(tool, { tab, ...more })).toMatch(/^tab_leased.*tester is using this app/);
+  await agent.ok('app_disconnect', { tab });
+  await other.ok('app_call', { tab, name: 'get.identity' });
+  await pillion.call('app_end_session', { tab });
+  await other.close();
 });
 
 test('Stop and disconnecting close the browser, whose storage stays', async () => {

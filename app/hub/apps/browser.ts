@@ -8,17 +8,16 @@ import { RUNTIME_GLOBAL } from '../../../shared/apps/runtime.ts';
 import type { HostedApp } from '../../../shared/console/apps.ts';
 import { Failure, messageOf } from '../../../shared/failure.ts';
 import { installedBrowser } from './installed.ts';
+import { NetworkGuard, type NetworkRules } from './network.ts';
 import { DevToolsPipe } from './pipe.ts';
 
 const START_MS = 30_000;
 const QUIT_MS = 5000;
 const PAGE_GONE = new Set(['Inspector.targetCrashed', 'Inspector.detached']);
 
-interface Options {
+interface Options extends NetworkRules {
   profile: string;
   runtimePath: string;
-  /** Decides each http and https request that the browser makes. */
-  allows(url: string): boolean;
 }
 
 function flagsFor({ visible }: HostedApp, profile: string): string[] {
@@ -45,6 +44,7 @@ export class HostedBrowser {
   /** Rejects with a `Failure`. */
   readonly ready: Promise<void>;
   readonly exited: Promise<unknown>;
+  readonly network: NetworkGuard;
   readonly #child: ChildProcess;
   readonly #pipe: DevToolsPipe;
   readonly #options: Options;
@@ -58,10 +58,8 @@ export class HostedBrowser {
     });
     this.exited = once(this.#child, 'exit').catch(() => undefined);
     this.#pipe = new DevToolsPipe(this.#child.stdio[3] as Writable, this.#child.stdio[4] as Readable);
-    this.#pipe.on(
-      'event',
-      (method, params, session) => void this.#hear(method, params, session).catch(() => undefined),
-    );
+    this.network = new NetworkGuard(this.#pipe, options);
+    this.#pipe.on('event', (method, _params, session) => void this.#hear(method, session).catch(() => undefined));
     const tooSlow = setTimeout(() => void this.close(), START_MS);
     this.ready = this.#open(app)
       .catch(async (error: unknown) => {
@@ -106,13 +104,13 @@ export class HostedBrowser {
     const pipe = this.#pipe;
     await once(this.#child, 'spawn');
     this.#runtime = await readFile(this.#options.runtimePath, 'utf8');
-    await pipe.send('Fetch.enable', { patterns: [{ urlPattern: 'http*' }] });
     await pipe.send('Browser.setDownloadBehavior', { behavior: 'deny' });
-    const { id } = await pipe.send<{ id: string }>('Extensions.loadUnpacked', { path: folder });
     const { targetId } = await pipe.send<{ targetId: string }>('Target.createTarget', { url: 'about:blank' });
     this.#session = (
       await pipe.send<{ sessionId: string }>('Target.attachToTarget', { targetId, flatten: true })
     ).sessionId;
+    await this.network.start(this.#session);
+    const { id } = await pipe.send<{ id: string }>('Extensions.loadUnpacked', { path: folder });
     await Promise.all([this.send('Page.enable'), this.send('Inspector.enable')]);
     const { errorText } = await this.send<{ errorText?: string }>('Page.navigate', {
       url: `chrome-extension://${id}/${page}`,
@@ -120,13 +118,9 @@ export class HostedBrowser {
     if (errorText) throw new Error(`its page did not load (${errorText})`);
   }
 
-  async #hear(method: string, params: unknown, session: string | undefined): Promise<void> {
+  async #hear(method: string, session: string | undefined): Promise<void> {
     if (PAGE_GONE.has(method) && session === this.#session) return this.close();
     // Only a page that kept the original function gets this far, and nobody is there to answer it.
     if (method === 'Page.javascriptDialogOpening') return this.send('Page.handleJavaScriptDialog', { accept: false });
-    if (method !== 'Fetch.requestPaused') return;
-    const { requestId, request } = params as { requestId: string; request: { url: string } };
-    if (this.#options.allows(request.url)) return this.#pipe.send('Fetch.continueRequest', { requestId });
-    return this.#pipe.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
   }
 }

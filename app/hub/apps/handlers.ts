@@ -5,11 +5,15 @@ import { pdfOf } from '../../../shared/apps/pdf.ts';
 import type { AppReport } from '../../../shared/apps/report.ts';
 import { commandNamed, type InputOf } from '../../../shared/commands/catalogue.ts';
 import type { HostedApp } from '../../../shared/console/apps.ts';
+import { roughly } from '../../../shared/duration.ts';
 import { Failure } from '../../../shared/failure.ts';
-import { LIMITS } from '../../../shared/limits.ts';
+import { LIMITS, TIMES } from '../../../shared/limits.ts';
+import { PERSON } from '../agents.ts';
 import type { HubHandlers, HubJob } from '../dispatch/hub-jobs.ts';
 import type { Ticket } from '../dispatch/ticket.ts';
 import { readUploadChunk, type Upload } from '../files/uploads.ts';
+import { holderName } from '../policy/policy.ts';
+import { sameHolder } from '../policy/tab-use.ts';
 import type { Services } from '../services.ts';
 import type { HostedBrowser } from './browser.ts';
 import { handleOf, type HostedApps } from './hosted.ts';
@@ -33,7 +37,7 @@ async function readUpload(upload: Upload): Promise<File> {
 }
 
 export function hostedHandlers(services: Services, hosted: HostedApps): HubHandlers<`hosted_${AppVerb}`> {
-  const { tickets, dispatcher, files, policy } = services;
+  const { tickets, dispatcher, files, policy, tabUse } = services;
 
   /** An extension reaches whatever sites it likes, so no narrower scope could be kept. */
   function checkScope({ agent }: HubJob, verb: AppVerb): void {
@@ -42,6 +46,19 @@ export function hostedHandlers(services: Services, hosted: HostedApps): HubHandl
     throw new Failure(
       'out_of_scope',
       'Hosted apps need a scope of all sites and devices. Ask the person to widen yours.',
+    );
+  }
+
+  /** An app has one session, so it is leased as a tab is. */
+  function takeLease({ agent, session }: HubJob, handle: string): void {
+    if (agent === PERSON) return;
+    const holder = { agent, session };
+    const lease = tabUse.lease(handle);
+    if (!lease || sameHolder(lease.holder, holder)) return tabUse.take(handle, holder);
+    const lapsesIn = roughly(lease.usedAt + TIMES.lease - Date.now());
+    throw new Failure(
+      'tab_leased',
+      `${holderName(lease.holder, holder)} is using this app. Wait: the lease lapses in ${lapsesIn} if idle.`,
     );
   }
 
@@ -68,6 +85,7 @@ export function hostedHandlers(services: Services, hosted: HostedApps): HubHandl
       landed() {
         signal.throwIfAborted();
         checkScope(job, verb);
+        takeLease(job, site);
       },
       // The hub's own commands have no time limit but the client's.
       extend: () => undefined,
@@ -87,18 +105,25 @@ export function hostedHandlers(services: Services, hosted: HostedApps): HubHandl
 
   async function run<Verb extends AppVerb>(verb: Verb, input: InputOf<`app_${Verb}`>, job: HubJob): Promise<AppReport> {
     checkScope(job, verb);
-    const app = hosted.find((input as { tab: string }).tab);
+    const { tab, check } = input as InputOf<'app_tools'>;
+    const app = hosted.find(tab);
+    const handle = handleOf(app);
     const ticket = tickets.find(job.ticket);
     if (!ticket || (verb !== 'tools' && !dispatcher.callerOf(ticket))) throw RESTARTED;
-    ticket.record.site = handleOf(app);
+    ticket.record.site = handle;
     if (!hosted.isRunning(app.name) && (verb === 'cancel' || verb === 'disconnect')) {
       hosted.connected.delete(app.name);
       return { text: '', notes: ['The app is not running.'] };
     }
-    const report = await hosted.use(app, (browser) =>
+    // A check ends the session.
+    if (verb !== 'tools' || check) takeLease(job, handle);
+    const report = await hosted.use(app, job.signal, (browser) =>
       APP_CLIENT[verb](hostFor(job, ticket, app, browser, verb), input),
     );
-    if (verb === 'disconnect') await hosted.close(app.name);
+    if (verb === 'disconnect') {
+      tabUse.release((key) => key === handle);
+      await hosted.close(app.name);
+    }
     return report;
   }
 

@@ -32,6 +32,12 @@ export class HostedApps {
   constructor(services: Services) {
     this.#services = services;
     services.stop.on('change', () => services.stop.stopped && void this.closeAll());
+    services.denylist.on('change', () => {
+      for (const [name, { browser }] of this.#running) {
+        if (browser.network.isBreached()) void this.close(name);
+        else browser.network.update();
+      }
+    });
   }
 
   list(): HostedApp[] {
@@ -55,10 +61,11 @@ export class HostedApps {
   }
 
   async remove(name: string): Promise<void> {
-    const { grants } = this.#services;
+    const { grants, tabUse } = this.#services;
     const app = this.find(handleOf({ name }));
     // Another extension may get this name later.
     for (const { id, site } of grants.list()) if (site === handleOf(app)) grants.revoke(id);
+    tabUse.release((key) => key === handleOf(app));
     this.#save(
       this.list().filter((each) => each.name !== name),
       'Removed a hosted app',
@@ -70,9 +77,14 @@ export class HostedApps {
   }
 
   /** Starts the app's browser if need be. It closes once it has been idle for a while. */
-  async use<Result>(app: HostedApp, work: (browser: HostedBrowser) => Promise<Result>): Promise<Result> {
+  async use<Result>(
+    app: HostedApp,
+    signal: AbortSignal,
+    work: (browser: HostedBrowser) => Promise<Result>,
+  ): Promise<Result> {
     // Two browsers cannot share a profile.
     await this.#running.get(app.name)?.closing;
+    signal.throwIfAborted();
     const running = this.#running.get(app.name) ?? this.#start(app);
     clearTimeout(running.idle);
     running.users += 1;
@@ -101,11 +113,12 @@ export class HostedApps {
   }
 
   #start(app: HostedApp): Running {
-    const { packageRoot, policy, changes } = this.#services;
+    const { packageRoot, policy, denylist, changes } = this.#services;
     const browser = new HostedBrowser(app, {
       profile: this.#profileOf(app),
       runtimePath: join(packageRoot, 'out/extension', RUNTIME_SCRIPT),
       allows: (url) => !policy.accessOf(PERSON).refusal(url, 'read'),
+      denied: () => denylist.sites,
     });
     const running = { browser, users: 0 };
     this.#running.set(app.name, running);

@@ -13,7 +13,6 @@ interface Message {
 /** The DevTools protocol over `--remote-debugging-pipe`: JSON messages, each ended by a zero byte. No port is open. */
 export class DevToolsPipe extends EventEmitter<{
   event: [method: string, params: unknown, sessionId?: string];
-  close: [];
 }> {
   readonly #output: Writable;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
@@ -54,6 +53,5 @@ export class DevToolsPipe extends EventEmitter<{
     if (this.#isClosed) return;
     this.#isClosed = true;
     for (const reply of this.#waiting.values()) reply.reject(new Error('The browser has closed'));
-    this.emit('close');
   }
 }
