@@ -25,6 +25,8 @@ interface Answer {
   status?: number;
   /** How the stream ends, if not in good order: out of tokens, never, or with a dropped connection. */
   end?: 'length' | 'never' | 'drop';
+  /** The compatible server's word for a good end. */
+  stop?: string;
 }
 
 type Script = Answer | ((request: ProviderRequest) => Answer | Promise<Answer>);
@@ -80,7 +82,7 @@ function googleEvents({ text = '', calls = [], end }: Answer): Events {
   ];
 }
 
-function compatibleEvents({ text = '', calls = [], end }: Answer): Events {
+function compatibleEvents({ text = '', calls = [], end, stop = 'stop' }: Answer): Events {
   const chunk = (delta: object, reason: string | null = null) => ({
     id: 'chatcmpl-1',
     object: 'chat.completion.chunk',
@@ -101,7 +103,7 @@ function compatibleEvents({ text = '', calls = [], end }: Answer): Events {
         ),
       ]),
     ],
-    [chunk({}, end === 'length' ? 'length' : calls.length > 0 ? 'tool_calls' : 'stop'), '[DONE]'],
+    [chunk({}, end === 'length' ? 'length' : calls.length > 0 ? 'tool_calls' : stop), '[DONE]'],
   ];
 }
 

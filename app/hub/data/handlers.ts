@@ -1,3 +1,4 @@
+import { pageOfText } from '../../../shared/archive/paging.ts';
 import type { dataCommands } from '../../../shared/commands/data.ts';
 import { redactUrlsIn } from '../../../shared/privacy/text.ts';
 import type { Converter } from '../archive/converter.ts';
@@ -16,12 +17,14 @@ export function dataHandlers(services: Services, converter: Converter): HubHandl
     async browser_vision_read({ question = READ_ALL, ...where }, job) {
       const { model, host } = services.models.require();
       const { url, title, data, mimeType } = await job.run('browser_take_screenshot', where);
-      const { text, isCut } = await services.models.ask({
+      // No limit is sent: OpenAI's reasoning models refuse `max_tokens`, and others would spend it on thinking.
+      const reply = await services.models.ask({
         instructions: INSTRUCTIONS,
         messages: [{ role: 'user', text: redactUrlsIn(question), images: [{ data, mimeType }] }],
-        maxOutputTokens: 3500,
         signal: job.signal,
       });
+      const { text, cursor } = pageOfText(reply.text, undefined);
+      const isCut = reply.isCut || cursor !== undefined;
       return { url, title, text, notes: [`Read by ${model} at ${host}${isCut ? ', which ran out of room' : ''}.`] };
     },
   };

@@ -79,6 +79,12 @@ describe.each(['anthropic', 'google', 'compatible'] as const)('%s', (kind) => {
   });
 });
 
+test("takes a compatible server's own word for a good end", async () => {
+  gateway.save(provider.choice());
+  provider.answer({ text: 'Hi', stop: 'eos' });
+  expect(await gateway.ask(hello)).toMatchObject({ text: 'Hi', isCut: false });
+});
+
 test('stops when told to', async () => {
   gateway.save(provider.choice());
   provider.answer({ text: 'Thinking', end: 'never' });

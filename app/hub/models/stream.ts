@@ -14,13 +14,14 @@ export interface ModelRequest {
   tools?: Record<string, { description: string; input: z.ZodType }>;
   /** The tool that the model must call. */
   forceTool?: string;
-  maxOutputTokens?: number;
   signal?: AbortSignal;
   onText?(this: void, text: string): void;
 }
 
 /** A local model may think for minutes over a long prompt before its first word. */
 const SILENCE_MS = 5 * 60_000;
+/** What some OpenAI-compatible servers say for "stop", which the SDK does not know. */
+const ENDED_WELL = /^(?:eos|eos_token|stop_sequence)$/;
 
 // The SDK's warnings would go to the CLI's output.
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
@@ -74,7 +75,7 @@ function failureOf(connection: Connection, error: unknown): Failure {
 }
 
 export async function streamReply(connection: Connection, request: ModelRequest): Promise<ModelReply> {
-  const { instructions, messages, tools = {}, forceTool, maxOutputTokens, signal, onText } = request;
+  const { instructions, messages, tools = {}, forceTool, signal, onText } = request;
   const { stream } = ai.streamText({
     model: modelOf(connection),
     instructions,
@@ -87,7 +88,6 @@ export async function streamReply(connection: Connection, request: ModelRequest)
       ]),
     ),
     toolChoice: forceTool === undefined ? undefined : { type: 'tool', toolName: forceTool },
-    maxOutputTokens,
     maxRetries: 1,
     abortSignal: signal,
     timeout: { firstChunkMs: SILENCE_MS, chunkMs: SILENCE_MS },
@@ -98,7 +98,7 @@ export async function streamReply(connection: Connection, request: ModelRequest)
   try {
     for await (const part of stream) {
       if (part.type === 'error') throw part.error;
-      if (part.type === 'finish') finish = part.finishReason;
+      if (part.type === 'finish') finish = ENDED_WELL.test(part.rawFinishReason ?? '') ? 'stop' : part.finishReason;
       if (part.type === 'tool-call') reply.calls.push({ id: part.toolCallId, name: part.toolName, input: part.input });
       if (part.type !== 'text-delta') continue;
       reply.text += part.text;
