@@ -131,12 +131,12 @@ describe.each(BUILDS)('with the %s build', (build) => {
 
     const slow = page.fails('get_slowly');
     await until('the call', () => page.evaluate('"signal" in window'));
-    await rig.ride.agent.ok('app_cancel', { tab: page.tab });
-    expect(await slow).toMatch(/^cancelled/);
+    expect(await rig.ride.agent.ok('app_cancel', { tab: page.tab })).toContain('may still finish');
+    expect(await slow).toMatch(/^outcome_unknown/);
     await until('the abort', () => page.evaluate('signal.aborted'));
 
-    await page.evaluate(`add('get_later', () => 'new')`);
-    expect(await page.call('get_later')).toMatch(/\nnew\n[^]*tools changed/);
+    await page.evaluate(`add('get_later', () => '[1790000000000000001, 0.5]')`);
+    expect(await page.call('get_later')).toMatch(/\n\["1790000000000000001",0.5\]\n[^]*tools changed/);
     const asked = await page.call('get_unmarked');
     expect(asked).toContain('needs_approval');
     await rig.ride.deny();

@@ -27,6 +27,8 @@ test.each([
   ['get_inbox', 'Lists new mail, then marks it as read', 'app'],
   ['search_and_book', 'Finds a table', 'purchase'],
   ['add_to_cart', 'Adds a product to the cart', 'app'],
+  ['report_user', 'Reports a user to the moderators', 'app'],
+  ['return_item', 'Returns an item to the seller', 'app'],
   ['check_in', 'Checks you in for a flight', 'app'],
 
   ['storage.delete', 'Removes a stored value', 'delete'],

@@ -6,8 +6,8 @@ import type { AppTool } from './replies.ts';
 const oneOf = (words: string): string => `(?:${words.replaceAll(' ', '|')})`;
 
 const READING = oneOf(
-  'get list search find read query quer count describe look lookup show view fetch retrieve return report check status ping echo inspect ' +
-    'convert render export format parse validate preview thumbnail summari[sz]e translate calculate compute extract compare analy[sz]e turn transform',
+  'get list search find read query quer count describe look lookup show view fetch retrieve check status ping echo inspect ' +
+    'convert render export format parse validate preview thumbnail summari[sz]e translate calculate compute extract compare analy[sz]e transform',
 );
 /** These are verbs wherever they stand. */
 const CHANGING = oneOf(
@@ -21,6 +21,8 @@ const MAY_CHANGE = oneOf(
 );
 
 const READS = new RegExp(`\\b${READING}(?:s|es|ies)?\\b`);
+/** In a name these may be actions: `report_user`, `return_item`. */
+const DESCRIBES_READING = /\b(?:return|report|turn)s?\b/;
 const CHANGES = new RegExp(`\\b${CHANGING}(?:e|y|s|es|ies|t?ing)?\\b|\\b(?:check|turn)s? (?:in|out|on|off)\\b`);
 const STARTS_CHANGING = new RegExp(`^${MAY_CHANGE}(?:s|es)?\\b`);
 const CLAUSE_END = /[.;:!?,\n]|\b(?:and|then|also|but|will|it)\b/i;
@@ -44,7 +46,7 @@ export function onlyReads({ name, description, claims }: AppTool): boolean {
     READS.test(named) &&
     !CHANGES.test(named) &&
     !/\b(?:and|then|or)\b/.test(named) &&
-    (READS.test(first) || MAKES_A_COPY.test(first)) &&
+    (READS.test(first) || DESCRIBES_READING.test(first) || MAKES_A_COPY.test(first)) &&
     !clauses.some((clause) => CHANGES.test(clause) || STARTS_CHANGING.test(clause))
   );
 }

@@ -18,6 +18,8 @@ const MESSAGES: Record<ProblemCode, string> = {
   person_only: 'Only the person can answer that question. Use browser_poll to wait for them.',
   expired: 'The page was too slow to start this, so nothing was done. Call it again.',
   busy: 'A call is still running in this page. Wait for it, or use app_cancel.',
+  outcome_unknown:
+    'The tool was told to stop, but WebMCP cannot say whether it did. Look at the page before you repeat it.',
   malformed_reply: `The tool may have run, but its reply is not {success, data} or {success, error}. ${TELL_AUTHOR}`,
   cyclic_result: `${RAN} its result contains itself. ${TELL_AUTHOR}`,
   result_too_large: `${RAN} its result passes a limit: ${LIMITS.fileBytes / 2 ** 20} MB, ${APP_LIMITS.files} files, ${LIMITS.nesting} levels or ${APP_LIMITS.nodes} objects. Ask it for less.`,

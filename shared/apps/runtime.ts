@@ -62,6 +62,7 @@ export type ProblemCode =
   | 'person_only'
   | 'expired'
   | 'busy'
+  | 'outcome_unknown'
   | 'malformed_reply'
   | 'cyclic_result'
   | 'result_too_large'

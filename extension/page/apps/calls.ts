@@ -10,6 +10,7 @@ import { fieldsOf, isObject, Problem, problemOf, wordsOf, type Fields } from './
 
 /** Progress is passed on at most this often. */
 const PROGRESS_MS = 100;
+const UNCONFIRMED: Ending = { kind: 'problem', problem: { code: 'outcome_unknown', detail: '' } };
 
 const calls = new Map<string, Call>();
 let started = 0;
@@ -103,11 +104,12 @@ export class Call {
     this.timeout = timeout;
     calls.set(id, this);
     guardWhileRunning();
+    const aborted: Ending = tool.about.protocol === 'ABP' ? { kind: 'cancelled' } : UNCONFIRMED;
     const running = delay > 0 ? pause(delay, this.signal).then(() => tool.run(input, this)) : tool.run(input, this);
     running.then(
       (reply) => this.#finish(() => this.#endingOf(reply)),
       (error: unknown) =>
-        this.#finish(() => (this.signal.aborted ? { kind: 'cancelled' } : { kind: 'error', error: errorOf(error) })),
+        this.#finish(() => (this.signal.aborted ? aborted : { kind: 'error', error: errorOf(error) })),
     );
   }
 

@@ -9,9 +9,16 @@ interface ModelContext extends EventTarget {
 
 const changed = (): void => notify('tools changed');
 
-function parsed(text: unknown): unknown {
+/** An id that is too long for a number keeps its digits. */
+function keepingDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
+  return typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source ?? '')
+    ? context?.source
+    : value;
+}
+
+function parsed(text: unknown, reviver?: typeof keepingDigits): unknown {
   try {
-    return typeof text === 'string' && /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+    return typeof text === 'string' && /^\s*[[{]/.test(text) ? JSON.parse(text, reviver) : text;
   } catch {
     return text;
   }
@@ -58,10 +65,10 @@ function toolOf(context: ModelContext, registered: Fields): Tool {
     async run(input, { signal }) {
       const result = await context.executeTool(registered, inEitherForm(input), { signal });
       // The browser turns every result into a string, even that of a tool which returns nothing.
-      return unwrapped(result === 'undefined' ? undefined : parsed(result));
+      return unwrapped(result === 'undefined' ? undefined : parsed(result, keepingDigits));
     },
-    // The signal is all that WebMCP has.
-    cancel: async () => true,
+    // The signal is all that WebMCP has, and the browser ends the call whether or not the tool heeds it.
+    cancel: async () => false,
   };
 }
 
