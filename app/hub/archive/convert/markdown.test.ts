@@ -28,3 +28,16 @@ test('a shadow root is read, and an unused template is not', () => {
   const html = '<main><x-card><template shadowmode="open">Shown</template></x-card><template>Unused</template></main>';
   expect(convert(html)).toBe('Shown');
 });
+
+test('a cell may span many rows', () => {
+  const rows = Array.from({ length: 60 }, (_, row) => `<tr><td>${row}</td></tr>`).join('');
+  expect(toMarkdown(`<table><tr><td rowspan="61">Year</td><td>Week</td></tr>${rows}</table>`)).toMatch(
+    /\| {2}\| 59 \|$/,
+  );
+});
+
+test('a page that waits for its scripts is read, with its base and without inline pictures', () => {
+  const html = `<html><head><base href="/docs/"></head><body style="visibility: hidden"><main>
+    <a href="intro">Intro</a> <img alt="Logo" src="data:image/png;base64,AAAA"></main></body></html>`;
+  expect(convert(html)).toBe('[Intro](https://a.test/docs/intro) Logo');
+});

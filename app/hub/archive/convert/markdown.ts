@@ -18,8 +18,9 @@ export interface Markup {
 
 const UNREAD =
   'head, title, script, style, noscript, svg, select, textarea, [hidden], [data-template]:not([shadowmode], [shadowrootmode])';
+const WHOLE = /^(?:HTML|BODY)$/;
 const HIDING_STYLE = /display:\s*none|visibility:\s*hidden/;
-const MAX_SPAN = 50;
+const MAX_COLUMNS = 50;
 
 export function all(root: Markup, selector: string): Markup[] {
   return Array.from(root.querySelectorAll(selector));
@@ -35,11 +36,13 @@ export function readableBody(html: string, url: string): Markup {
   // Chromium writes a shadow root as a template.
   const document = parse(whole.replace(/<template\b/gi, '<div data-template').replace(/<\/template>/gi, '</div>'));
   const styledAway = all(document, '[style]').filter((each) => HIDING_STYLE.test(each.getAttribute('style') ?? ''));
-  for (const element of [...all(document, UNREAD), ...styledAway]) element.remove();
+  const base = URL.parse(all(document, 'base[href]')[0]?.getAttribute('href') ?? '', url)?.href ?? url;
+  // Many a page hides the whole of itself until its scripts have run.
+  for (const element of [...all(document, UNREAD), ...styledAway]) if (!WHOLE.test(element.nodeName)) element.remove();
   for (const name of ['href', 'src']) {
     for (const element of all(document, `[${name}]`)) {
       const address = element.getAttribute(name) ?? '';
-      element.setAttribute(name, URL.parse(address, url || undefined)?.href ?? address);
+      element.setAttribute(name, URL.parse(address, base || undefined)?.href ?? address);
     }
   }
   return all(document, 'body, frameset')[0] ?? document;
@@ -66,6 +69,11 @@ function newConverter(): Turndown {
         return `\n\n${fence}\n${code}\n${fence}\n\n`;
       },
     })
+    .addRule('inline picture', {
+      // Its bytes would be read as text.
+      filter: (node: Markup) => node.nodeName === 'IMG' && node.getAttribute('src')?.startsWith('data:') === true,
+      replacement: (_content, node) => (node as Markup).getAttribute('alt') ?? '',
+    })
     .addRule('permalink', {
       filter: (node: Markup) => node.nodeName === 'A' && /^[¶#§]$/.test(node.textContent.trim()),
       replacement: () => '',
@@ -73,7 +81,7 @@ function newConverter(): Turndown {
 }
 
 function spanOf(cell: Markup, name: string): number {
-  return Math.min(MAX_SPAN, Math.max(1, Number(cell.getAttribute(name)) || 1));
+  return Math.max(1, Number(cell.getAttribute(name)) || 1);
 }
 
 /** Cells that span leave empty ones, so that every value stays under its heading. */
@@ -84,8 +92,9 @@ function gridOf(table: Markup, textOf: (cell: Markup) => string): string[][] {
     let column = 0;
     for (const cell of Array.from(row.children)) {
       while (grid[index]?.[column] !== undefined) column++;
+      const columns = Math.min(MAX_COLUMNS, spanOf(cell, 'colspan'));
       for (const covered of grid.slice(index, index + spanOf(cell, 'rowspan')))
-        for (let across = 0; across < spanOf(cell, 'colspan'); across++) covered[column + across] = '';
+        for (let across = 0; across < columns; across++) covered[column + across] = '';
       grid[index]?.splice(column, 1, textOf(cell));
     }
   }
