@@ -20,8 +20,7 @@ export async function readResource({ files, policy }: Services, agent: Agent, ur
   policy.checkStop(agent);
   const file = uri.startsWith(FILE_URI) ? files.find(agent.id, uri.slice(FILE_URI.length)) : undefined;
   if (!file) throw new Failure('no_such_file', 'You have no such file. Files are kept for a week.');
-  const source = files.sourceOf(file);
-  if (source) policy.checkUrl(agent, source, 'read');
+  for (const source of files.sourcesOf(file)) policy.checkUrl(agent, source, 'read');
   if (file.size > MAX_RESOURCE_BYTES) {
     throw new Failure(
       'too_large',

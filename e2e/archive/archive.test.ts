@@ -206,8 +206,11 @@ describe('a whole profile', () => {
     await ride.call('archive_share', { id, shared: true });
     expect(await other.ok('archive_search', { query: 'heron' })).toContain(`page ${page}`);
 
+    const { content } = await ride.agent.call('archive_read', { page, file: 'text.txt' });
     // Only a frame of that page is on this site.
     await ride.call('denylist_update', { category: 'finance', add: 'other.test' });
+    const copy = ride.agent.client.readResource(content.find(({ type }) => type === 'resource_link'));
+    await expect(copy).rejects.toThrow('site_refused');
     expect(await ride.agent.ok('archive_search', { query: 'heron' })).toContain('No archived page');
     expect(await ride.agent.error('archive_read', { page })).toMatch(/^no_such_page/);
     expect(await ride.agent.ok('archive_read')).toContain('7 tabs listed');
@@ -269,12 +272,14 @@ test('reports progress over MCP, and keeps what it has when cancelled', async ()
   expect(await ride.agent.ok('browser_tabs')).toContain(`${quick} `);
 });
 
-test('does not close a tab that wakes on another page', async () => {
-  const url = serve(ride, '/members', 'text/html', '<p>Members only</p>');
+test.each(['/login', '/wiki?title=Login'])('does not close a tab that wakes on %s', async (location) => {
+  const url = `${serve(ride, '/wiki', 'text/html', '<p>Members only</p>')}?title=Plans${location.length}`;
   const tab = await open(url);
   await discard(ride, url);
-  const login = ride.site.page('<p>Please sign in</p>');
-  ride.site.route('/members', (_request, response) => void response.writeHead(302, { location: login }).end());
+  ride.site.route('/login', () => '<p>Please sign in</p>');
+  ride.site.route('/wiki', ({ query }, response) =>
+    query.get('title') === 'Login' ? '<p>Please sign in</p>' : void response.writeHead(302, { location }).end(),
+  );
   const text = await create({ depth: 1, wake: true, close: true, tabs: [tab] });
   expect((await saved(text)).pageAt(url).status).toBe('partial');
   expect(text).toContain('1 left open as not fully saved');
@@ -301,6 +306,8 @@ test('depth 5 adds back and forward lists and the profile, and cookies only with
   const reader = await ride.addAgent('reader');
   expect(await reader.ok('archive_read', { archive: archive.id, file: 'history.json' })).toContain('history.json');
   expect(await reader.error('archive_read', { archive: archive.id, file: 'cookies.json' })).toMatch(/^no_such_file/);
+  await ride.call('agent_set_scope', { id: reader.id, scope: { groupsOff: ['data'] } });
+  expect(await reader.error('archive_read', { archive: archive.id, file: 'history.json' })).toMatch(/^no_such_file/);
 });
 
 test('the command line archives with a progress bar, and searches', async () => {

@@ -102,9 +102,41 @@ describe('fetch', () => {
     const html = Buffer.from('<main><h1>Caf\xe9</h1><input type="password" value="hunter2"></main>', 'latin1');
     const text = await ride.agent.ok('browser_fetch', { url: serve(ride, '/cafe', 'text/html; charset=latin1', html) });
     expect(text).toContain('<untrusted>\n# Café\n</untrusted>');
+    expect(readFileSync(pathIn(text), 'utf8')).toBe('\ufeff<main><h1>Café</h1><input type="password"></main>');
     expect(await ride.agent.ok('browser_fetch', { url: ride.site.url('/absent') })).toMatch(/^HTTP 404/);
     const broken = serve(ride, '/broken.pdf', 'application/pdf', '%PDF-1.4 and no more');
     expect(await ride.agent.ok('browser_fetch', { url: broken })).toContain("The PDF's text cannot be read");
+  });
+
+  test.each([
+    ['text/csv', Buffer.from('\ufeffCafé €', 'utf16le')],
+    ['text/csv', Buffer.from('Caf\xe9 \x80', 'latin1')],
+    ['text/plain; charset=none', Buffer.from('Café €')],
+  ])('reads %s as it was saved', async (type, bytes) => {
+    expect(await ride.agent.ok('browser_fetch', { url: serve(ride, '/saved', type, bytes) })).toContain('\nCafé €\n');
+  });
+
+  test('reads on through text of any script, and loses nothing', async () => {
+    const whole = 'é東🙂'.repeat(9000);
+    const url = serve(ride, '/long.txt', 'text/plain', whole);
+    let [read, cursor] = ['', undefined as string | undefined];
+    do {
+      const text = await ride.agent.ok('browser_fetch', { url, cursor });
+      read += /<untrusted>\n(.*)\n/.exec(text)![1];
+      cursor = /cursor=(\S+)/.exec(text)?.[1];
+    } while (cursor);
+    expect(read).toBe(whole);
+  });
+
+  test('a file is withheld once the site that it was redirected to is denied', async () => {
+    const url = redirect('/to-clinic', serve(ride, '/results.txt', 'text/plain', 'All clear', 'clinic.test'));
+    const { content, text } = await ride.agent.call('browser_fetch', { url });
+    const read = () => ride.agent.client.readResource(content.find(({ type }) => type === 'resource_link'));
+    expect((await read()).contents).toMatchObject([{ blob: btoa('All clear') }]);
+    await ride.call('denylist_update', { category: 'own', add: 'clinic.test' });
+    await expect(read()).rejects.toThrow('site_refused');
+    const upload = { tab, target: 'input', paths: [pathIn(text)] };
+    expect(await ride.agent.error('browser_file_upload', upload)).toMatch(/^site_refused/);
   });
 
   test.each(['extension', 'tab'])('from the %s, never follows a redirect to a refused address', async (from) => {
@@ -180,6 +212,13 @@ test('a long screenshot pages through a canvas viewer, says why it stopped, and 
   expect(await viewer.evaluate('v.scrollTop')).toBe(0);
   const short = await finished(ride.agent, 'browser_long_screenshot', { tab: viewer.tab, target: '#v', pages: 1 });
   expect(short).toContain('limit of pages');
+
+  await viewer.evaluate(`v.firstElementChild.style.height = '30000px'`);
+  const cancelled = ride.agent.call('browser_long_screenshot', { tab: viewer.tab, target: '#v' });
+  await until('the scrolling', () => viewer.evaluate('v.scrollTop'));
+  await ride.call('queue_cancel', { ticket: (await ride.call('queue_list', {}))[0]!.ticket });
+  await cancelled;
+  await expect.poll(() => viewer.evaluate('v.scrollTop')).toBe(0);
 });
 
 describe('with a model', () => {
@@ -195,6 +234,7 @@ describe('with a model', () => {
     expect(text).toContain(`Read by ${PROVIDER_MODEL}`);
     expect(text).toContain('An empty white page.');
     expect(provider.requests[0]!.raw).toContain('data:image/jpeg;base64,/9j/');
+    expect(provider.requests[0]!.body).not.toHaveProperty('max_tokens');
   });
 
   test('the catalogue counts without it, asks first, retries once and resumes', async () => {
@@ -234,5 +274,39 @@ describe('with a model', () => {
     expect(provider.requests).toHaveLength(5);
     expect(await ride.agent.ok('archive_read', { archive })).toContain('high: "About tea.');
     expect(everythingIn(join(ride.home, 'archives', archive))).toContain('"why_kept": "To brew."');
+
+    provider.always({ status: 401 });
+    const again = await ride.agent.ok('archive_catalogue', { ...request, interests: 'cold drinks' });
+    await ride.approve();
+    expect((await ride.agent.settle(again)).text).toMatch(/^model_key_rejected/);
+    expect(await ride.agent.ok('archive_catalogue', { archive })).toContain('2 high, 1 low');
+  });
+
+  test("the catalogue sends nothing of the library's excluded sites, in a frame or excluded late", async () => {
+    const diary = ride.site.page('<p>Dear diary</p>', 'diary.test');
+    const urls = [
+      diary,
+      ride.site.page(`<p>Framing</p><iframe src="${diary}"></iframe>`),
+      ride.site.page('<p>Second thoughts</p>', 'late.test'),
+      ride.site.page('<p>Open to all</p>'),
+    ];
+    const tabs = [];
+    for (const url of urls) tabs.push(await ride.openAsPerson(url, true));
+    const archive = archiveIn(await finished(ride.agent, 'archive_create', { depth: 1, tabs }));
+    await ride.browser.open(`chrome-extension://${await ride.browser.extensionId()}/library.html`);
+    const exclude = async (...excluded: string[]) => {
+      const message = JSON.stringify({ name: 'library_settings', input: { excluded } });
+      await until('the panel', () => ride.browser.evaluate('library.html', `chrome.runtime.sendMessage(${message})`));
+      await until('the hub', () => ride.hub.libraries.rulesOf(ride.browser.deviceId).excluded.includes(excluded[0]!));
+    };
+
+    await exclude('diary.test');
+    provider.requests.length = 0;
+    provider.always({ text: JSON.stringify({ what: 'A page.', who: '', why_kept: '', topics: [], value: 'low' }) });
+    const asking = await ride.agent.ok('archive_catalogue', { archive, model: true });
+    await exclude('late.test', 'diary.test');
+    expect((await ride.approve()).action).toContain('2 archived pages');
+    await ride.agent.settle(asking);
+    expect(provider.requests.map(({ prompt }) => prompt.split('\n').at(-1))).toEqual(['Open to all']);
   });
 });

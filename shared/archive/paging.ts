@@ -1,7 +1,7 @@
 import { Failure } from '../failure.ts';
 
 /** About 3,000 tokens. */
-const TEXT_PER_PAGE = 12_000;
+export const TEXT_PER_PAGE = 12_000;
 
 export function offsetOf(cursor = '0'): number {
   if (/^\d{1,12}$/.test(cursor)) return Number(cursor);

@@ -30,6 +30,8 @@ export interface SavedPage {
   /** The real address, for reopening. Whatever leaves for a model is redacted. */
   url: string;
   title: string;
+  /** Of the page, and of every frame that was saved with it. */
+  origins: string[];
   /** From 1, in the order of the browser's windows. */
   window: number;
   group?: string;
@@ -43,6 +45,8 @@ export interface SavedPage {
   /** Whether its tab was closed afterwards, or why it was left open. */
   closing?: 'closed' | 'unsaved_input' | 'moved' | 'refused';
   note?: CatalogueNote | 'no_content' | 'failed';
+  /** A digest of the model and instructions that made `note`. */
+  describedWith?: string;
 }
 
 export interface Archive {
@@ -65,8 +69,6 @@ export interface Archive {
   notes: string[];
   /** Of what the person last allowed to go to the model. */
   approvedSending?: string;
-  /** The model and instructions that its pages' notes were made with. */
-  describedWith?: string;
 }
 
 export interface ArchiveSummary extends Archive {

@@ -1,21 +1,16 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename, dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { z } from 'zod';
 import type { HostedApp, hostedRegistration } from '../../../shared/console/apps.ts';
 import { Failure } from '../../../shared/failure.ts';
+import { absolutePath } from '../files/paths.ts';
 
 const DEFAULT_PAGE = 'abp-app.html';
 
-/** People paste paths in quotes, with a tilde, or as file addresses. */
 function existingPath(pasted: string): string {
-  const bare = pasted.replace(/^(["'])(.*)\1$/, '$2');
-  const path = bare.startsWith('file://') ? fileURLToPath(bare) : bare.replace(/^~(?=[\\/])/, homedir());
-  if (!isAbsolute(path))
-    throw new Failure('invalid_path', `${bare} is not a full path. Give the whole path on this computer.`);
-  if (!existsSync(path)) throw new Failure('invalid_path', `There is nothing at ${bare}. Check the path.`);
+  const path = absolutePath(pasted);
+  if (!existsSync(path)) throw new Failure('invalid_path', `There is nothing at ${path}. Check the path.`);
   return path;
 }
 

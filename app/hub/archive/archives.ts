@@ -25,9 +25,10 @@ export class Archives implements AsyncDisposable {
 
   viewerOf(agent: Agent): Viewer {
     const { addresses, denylist } = this.#services;
-    const { devices, readSites } = agent.scope;
+    const { devices, readSites, groupsOff } = agent.scope;
     const agentId = agent === PERSON ? undefined : agent.id;
-    return { agentId, devices, readSites, hubAddresses: addresses.all, denied: denylist.sites };
+    const withoutData = groupsOff.includes('data');
+    return { agentId, devices, readSites, withoutData, hubAddresses: addresses.all, denied: denylist.sites };
   }
 
   /** A call that changes something which the console shows. */

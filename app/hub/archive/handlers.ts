@@ -21,10 +21,12 @@ const OPENED_AWAKE = 10;
 export function archiveHandlers(services: Services, archives: Archives): HubHandlers<keyof typeof archiveCommands> {
   const { store } = archives;
 
-  async function copyOut({ agent }: HubJob, source: string | number, name: string, url?: string): Promise<FileRef> {
-    const copy = await services.files.create(agent.id, name, mime.getType(name) ?? UNKNOWN_TYPE, url);
+  async function copyOut({ agent }: HubJob, source: string | number, name: string): Promise<FileRef> {
+    const copy = await services.files.create(agent.id, name, mime.getType(name) ?? UNKNOWN_TYPE);
     try {
-      return { ...copy.ref, size: await store.call('copyOut', source, name, copy.ref.path, archives.viewerOf(agent)) };
+      const { size, sources } = await store.call('copyOut', source, name, copy.ref.path, archives.viewerOf(agent));
+      await services.files.addSources(copy.ref, sources);
+      return { ...copy.ref, size };
     } catch (error) {
       await copy.discard();
       throw error;
@@ -42,7 +44,7 @@ export function archiveHandlers(services: Services, archives: Archives): HubHand
       if (number !== undefined) {
         const { page, ...text } = await store.call('read', number, cursor, viewer);
         const { url, title, files: names } = page;
-        return { url, title, ...(file ? { file: await copyOut(job, number, file, url) } : { names, ...text }) };
+        return { url, title, ...(file ? { file: await copyOut(job, number, file) } : { names, ...text }) };
       }
       if (id !== undefined) {
         if (file) return { file: await copyOut(job, id, file) };

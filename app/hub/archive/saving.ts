@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { pageKey } from '../../../shared/archive/overview.ts';
 import type { Archive, SavedPage } from '../../../shared/archive/records.ts';
 import type { InputOf, OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { FileRef } from '../../../shared/commands/results.ts';
@@ -71,7 +72,9 @@ async function capture(run: Run, page: SavedPage): Promise<void> {
     problems.push(`conversion: ${messageOf(error)}`);
   }
   // A tab that wakes on a sign-in page has not been saved, and keeps its own address.
-  const isSamePage = isCut(page.url) ? url.startsWith(page.url) : pageOf(url) === pageOf(page.url);
+  // Some sites tell those two pages apart by the query alone.
+  const keyOf = page.asleep ? pageKey : pageOf;
+  const isSamePage = isCut(page.url) ? url.startsWith(page.url) : keyOf(url) === keyOf(page.url);
   if (!isSamePage) problems.push('The tab had gone to another page, which was saved instead.');
   const change: Partial<NewPage> = {
     ...(isSamePage && { url, title: title || page.title }),

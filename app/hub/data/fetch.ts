@@ -1,5 +1,7 @@
-import { readFile, stat } from 'node:fs/promises';
-import { pageOfText } from '../../../shared/archive/paging.ts';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { offsetOf, pageOfText, TEXT_PER_PAGE } from '../../../shared/archive/paging.ts';
 import type { InputOf, OutputOf } from '../../../shared/commands/catalogue.ts';
 import type { Fetched } from '../../../shared/commands/data.ts';
 import type { FileRef } from '../../../shared/commands/results.ts';
@@ -24,10 +26,13 @@ async function fetchOnDevice({ tickets }: Services, { url, tab, maxMb }: Request
   return outputOf(last);
 }
 
-/** The cursor names the file of text, so that reading on fetches nothing again. */
+/** The cursor names the file of text and a byte in it, so that reading on fetches nothing, and reads no more than a page. */
 async function pageOfFile(file: FileRef, offset?: string): Promise<Pick<Result, 'text' | 'cursor'>> {
-  const { text, cursor } = pageOfText(await readFile(file.path, 'utf8'), offset);
-  return { text, cursor: cursor && `${file.id}.${cursor}` };
+  const start = offsetOf(offset);
+  // UTF-8 takes at most three bytes for each unit of a string, so this is more than a page.
+  const bytes = await buffer(createReadStream(file.path, { start, end: start + 4 * TEXT_PER_PAGE }));
+  const { text, cursor } = pageOfText(bytes.toString(), undefined);
+  return { text, cursor: cursor && `${file.id}.${start + Buffer.byteLength(text)}` };
 }
 
 async function readOn({ files }: Services, cursor: string, { agent }: HubJob): Promise<Result> {
@@ -35,7 +40,7 @@ async function readOn({ files }: Services, cursor: string, { agent }: HubJob): P
   const file = files.find(agent.id, id);
   if (!file?.name.endsWith('.text.txt'))
     throw new Failure('invalid_cursor', 'That cursor is not from browser_fetch, or is too old. Call it without one.');
-  return { url: files.sourceOf(file), files: [], notes: [], ...(await pageOfFile(file, offset)) };
+  return { url: files.sourcesOf(file)[0] ?? '', files: [], notes: [], ...(await pageOfFile(file, offset)) };
 }
 
 export async function fetchUrl(services: Services, converter: Converter, input: Request, job: HubJob): Promise<Result> {
@@ -44,6 +49,7 @@ export async function fetchUrl(services: Services, converter: Converter, input: 
   // The path is the hub's own, whatever the device says.
   const file = services.files.find(job.agent.id, sent.id);
   if (!file) throw new Failure('transfer_lost', 'The file was lost on the way. Call again.');
+  await services.files.addSources(file, [new URL(url).origin]);
   const result = { url, status, notes, files: [{ ...file, mimeType: sent.mimeType }], text: '' };
   const extracted = await services.files.create(job.agent.id, 'fetched.text.txt', 'text/plain', url);
   const { ref } = extracted;

@@ -3,15 +3,18 @@ import { appendFile, glob, mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import mime from 'mime';
 import type { FileRef } from '../../../shared/commands/results.ts';
+import { HOUR } from '../../../shared/duration.ts';
 import { Failure } from '../../../shared/failure.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { newId } from '../ids.ts';
 import { storageFailure } from '../store/database.ts';
 import { safeFileName } from './names.ts';
 
-const KEEP_MS = 7 * 24 * 3_600_000;
+const KEEP_MS = 7 * 24 * HOUR;
+/** The quota is also enforced after this much has been written, so that a burst cannot fill the disk. */
+const CLEAN_AFTER_BYTES = LIMITS.filesQuotaBytes / 32;
 
-/** Beside each file: where it came from. No safe name starts with a dot. */
+/** Beside each file: the addresses that it came from, one to a line. No safe name starts with a dot. */
 const SOURCE = '.source';
 
 export const UNKNOWN_TYPE = 'application/octet-stream';
@@ -26,6 +29,7 @@ export interface IncomingFile {
 /** Large and binary results, as `files/AGENT/FILE/NAME` in the data folder. */
 export class Files {
   readonly #root: string;
+  #bytesSinceClean = 0;
 
   constructor(home: string) {
     this.#root = join(home, 'files');
@@ -61,14 +65,9 @@ export class Files {
         ref.size += bytes.length;
         checkSize(ref.size, name);
         await appendFile(ref.path, bytes);
+        if ((this.#bytesSinceClean += bytes.length) >= CLEAN_AFTER_BYTES) this.clean().catch(() => undefined);
       });
     return { ref, append, discard };
-  }
-
-  async save(agentId: string, name: string, mimeType: string, bytes: Uint8Array, source?: string): Promise<FileRef> {
-    const file = await this.create(agentId, name, mimeType, source);
-    await file.append(bytes);
-    return file.ref;
   }
 
   find(agentId: string, id: string): FileRef | undefined {
@@ -82,16 +81,26 @@ export class Files {
     return { id, name, path, mimeType: mime.getType(name) ?? UNKNOWN_TYPE, size: statSync(path).size };
   }
 
-  sourceOf({ path }: Pick<FileRef, 'path'>): string {
-    return readFileSync(join(dirname(path), SOURCE), 'utf8');
+  /** For what turns out later, such as where a redirect led. */
+  addSources({ path }: Pick<FileRef, 'path'>, sources: string[]): Promise<void> {
+    return appendFile(join(dirname(path), SOURCE), sources.map((source) => `\n${source}`).join(''));
+  }
+
+  /** An agent may have the file only while it may read every one of these. */
+  sourcesOf({ path }: Pick<FileRef, 'path'>): string[] {
+    return readFileSync(join(dirname(path), SOURCE), 'utf8')
+      .split('\n')
+      .filter(Boolean);
   }
 
   /** Removes files after a week, and the oldest sooner when the quota is passed. */
   async clean(): Promise<void> {
+    this.#bytesSinceClean = 0;
     const files = [];
     for await (const path of glob('*/*/*', { cwd: this.#root })) {
-      const { size, mtimeMs } = await stat(join(this.#root, path));
-      files.push({ folder: join(this.#root, dirname(path)), size, mtimeMs });
+      // An archive may have taken it meanwhile.
+      const stats = await stat(join(this.#root, path)).catch(() => undefined);
+      if (stats) files.push({ folder: join(this.#root, dirname(path)), size: stats.size, mtimeMs: stats.mtimeMs });
     }
     let total = 0;
     for (const { folder, size, mtimeMs } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {

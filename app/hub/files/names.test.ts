@@ -7,6 +7,9 @@ test.each([
   ['C:\\Windows\\NUL.pdf', 'application/pdf', '_NUL.pdf'],
   ['Übersicht 2026.xlsx', 'application/zip', 'Übersicht_2026.xlsx'],
   ['$(reboot).png', 'image/png', 'reboot_.png'],
+  ['2401.12345v2', 'application/pdf', '2401.12345v2.pdf'],
+  ['invoice.php', 'application/pdf', 'invoice.php.pdf'],
+  ['backup.001', 'application/octet-stream', 'backup.001'],
   ['', 'x/unknown', 'file.bin'],
 ])('%s is saved safely', (suggested, type, name) => {
   expect(safeFileName(suggested, type)).toBe(name);

@@ -1,14 +1,13 @@
 import { realpathSync, statSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import mime from 'mime';
 import { Failure } from '../../../shared/failure.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Agent } from '../agents.ts';
 import type { Policy } from '../policy/policy.ts';
 import { checkSize, UNKNOWN_TYPE, type Files } from './files.ts';
+import { absolutePath } from './paths.ts';
 
 export interface Upload {
   /** With links resolved, so that the card names the file that really travels. */
@@ -29,12 +28,6 @@ function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-function absolutePath(given: string): string {
-  const path = given.startsWith('file://') ? fileURLToPath(given) : given.replace(/^~(?=[\\/])/, homedir());
-  if (isAbsolute(path)) return path;
-  throw new Failure('invalid_path', `${given} is not an absolute path. Give the full path on the hub's machine.`);
-}
-
 /** `given` is a path on the hub's machine, or the id of one of the agent's own result files. */
 export function describeUpload(
   { home, files, policy }: { home: string; files: Files; policy: Policy },
@@ -53,8 +46,8 @@ export function describeUpload(
       "Files in Pillion's own data folder cannot be uploaded, apart from your own results.",
     );
   }
-  const source = isInside(realHome, path) && files.sourceOf({ path });
-  if (source) policy.checkUrl(agent, source, 'read');
+  for (const source of isInside(realHome, path) ? files.sourcesOf({ path }) : [])
+    policy.checkUrl(agent, source, 'read');
   checkSize(stats.size, given);
   const name = basename(named);
   return { path, name, mimeType: mime.getType(name) ?? UNKNOWN_TYPE, size: stats.size, version: versionOf(stats) };

@@ -31,6 +31,10 @@ interface Taking {
   files: string[];
 }
 
+function originsOf(frames: Frame[]): string[] {
+  return frames.map(({ url }) => new URL(url).origin);
+}
+
 async function keep(taking: Taking, name: string, type: string, parts: string[]): Promise<void> {
   taking.files.push((await taking.job.saveFile(name, type, new Blob(parts))).id);
 }
@@ -50,7 +54,10 @@ async function inFrames<Result>(frames: Frame[], read: (frame: Frame) => Promise
 async function takeText(taking: Taking): Promise<void> {
   const { job, top, capture } = taking;
   const max = LIMITS.savedCharacters;
-  const texts = await inFrames(await seenFrames(job, top), (frame) => callCapture(job, frame, 'wholeText', { max }));
+  const frames = await seenFrames(job, top);
+  const texts = await inFrames(frames, (frame) => callCapture(job, frame, 'wholeText', { max }));
+  // A frame may have come since the capture began.
+  capture.origins.push(...originsOf(frames));
   const text = texts.filter(Boolean).join('\n\n');
   const markdown = await readPage(job, { form: 'markdown', budget: BUDGETS.whole }, {});
   Object.assign(capture, { text: text.slice(0, max), markdown: markdown.text });
@@ -110,7 +117,8 @@ async function takeHistory({ job, capture }: Taking): Promise<void> {
 /** The viewer holds no text, so the file is fetched again, as a rule from the browser's cache. */
 async function takePdf({ job, capture, files }: Taking): Promise<void> {
   const request = { url: capture.url, shownAs: 'document.pdf', maxMb: LIMITS.fileBytes / 2 ** 20 };
-  const { file, status } = await fetchToFile(job, request);
+  const { file, status, url } = await fetchToFile(job, request);
+  capture.origins.push(new URL(url).origin);
   files.push(file.id);
   if (status !== 200) throw new Failure('fetch_failed', `The site now answers with HTTP ${status}.`);
 }
@@ -137,7 +145,7 @@ export async function captureTab(job: Job, kinds: CaptureKind[]): Promise<Output
   const top = await pageOf(job);
   const { url, title, isPdf } = await callCapture(job, top, 'identify', null);
   const frames = isPdf ? [top] : await allFrames(job, top);
-  const capture = { url, title, origins: frames.map((frame) => new URL(frame.url).origin) };
+  const capture = { url, title, origins: originsOf(frames) };
   const taking: Taking = { job, top, frames, capture, files: [] };
   const problems = [];
   const takes = takesFor(kinds, isPdf);

@@ -1,3 +1,4 @@
+import { declaredEncoding, decodeText } from '../../../shared/archive/decoding.ts';
 import type { Fetched } from '../../../shared/commands/data.ts';
 import type { Gate } from '../../../shared/consent/categories.ts';
 import { isPrivateHost } from '../../../shared/consent/private-host.ts';
@@ -5,6 +6,7 @@ import { siteOf } from '../../../shared/consent/registrable.ts';
 import { hostOf } from '../../../shared/consent/sites.ts';
 import { Failure } from '../../../shared/failure.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { scrubHtml } from '../../../shared/privacy/markup.ts';
 import { percentDecoded, redactUrl } from '../../../shared/privacy/urls.ts';
 import type { Job } from '../job.ts';
 import { addressOf } from '../mirror.ts';
@@ -12,6 +14,7 @@ import { fromExtension, sendHop, type Hop, type Send } from './hops.ts';
 
 const MB = 1024 * 1024;
 const MAX_REDIRECTS = 10;
+const PAGE_TYPE = /^(?:text\/html|application\/xhtml\+xml)$/;
 const PRIVATE: Gate = {
   category: 'fetch',
   subject: 'private',
@@ -22,6 +25,7 @@ const NO_TAB: Gate = {
   reason: 'You have no tab open on that site, and your cookies would go to it.',
 };
 const WITHOUT_COOKIES = 'A redirect to a site with no open tab was followed without cookies.';
+const SCRUBBED = "The file leaves out the page's scripts and secret fields.";
 
 interface Request {
   url: string;
@@ -57,7 +61,14 @@ async function* limited(body: Hop['body'], maxBytes: number, tooLarge: Failure):
   yield await gathered();
 }
 
-async function save(job: Job, hop: Hop, url: string, request: Request): Promise<Omit<Fetched, 'notes'>> {
+/** A page loses what an archived one does. The byte order mark outranks the encoding that it still declares. */
+async function scrubbed(job: Job, body: AsyncIterable<Uint8Array>, contentType: string): Promise<Blob> {
+  const bytes = await new Blob((await Array.fromAsync(body)) as BlobPart[]).bytes();
+  const html = decodeText(bytes, declaredEncoding(contentType, bytes));
+  return new Blob(['\ufeff', scrubHtml(html, { secrets: [], allows: (url) => job.allows(url) })]);
+}
+
+async function save(job: Job, hop: Hop, url: string, request: Request, notes: string[]): Promise<Fetched> {
   const { maxMb = LIMITS.fetchBytes / MB, shownAs } = request;
   const headers = new Headers(hop.headers);
   const contentType = headers.get('content-type') || 'application/octet-stream';
@@ -65,8 +76,11 @@ async function save(job: Job, hop: Hop, url: string, request: Request): Promise<
   try {
     if (Number(headers.get('content-length')) > maxMb * MB) throw tooLarge;
     const mimeType = /^[\w.+-]+\/[\w.+-]+/.exec(contentType)?.[0].toLowerCase() ?? 'application/octet-stream';
-    const file = await job.saveFile(shownAs ?? nameOf(url, headers), mimeType, limited(hop.body, maxMb * MB, tooLarge));
-    return { url, status: hop.status, contentType, file };
+    const body = limited(hop.body, maxMb * MB, tooLarge);
+    const isPage = PAGE_TYPE.test(mimeType) && !/^attachment/i.test(headers.get('content-disposition') ?? '');
+    const bytes = isPage ? await scrubbed(job, body, contentType) : body;
+    const file = await job.saveFile(shownAs ?? nameOf(url, headers), mimeType, bytes);
+    return { url, status: hop.status, contentType, file, notes: isPage ? [...notes, SCRUBBED] : notes };
   } finally {
     hop.close();
   }
@@ -93,8 +107,8 @@ export async function fetchToFile(job: Job, request: Request): Promise<Fetched> 
     const cookies = clearedHosts.has(url.host) || site === siteOf(first.href) || openSites.has(site);
     if (!cookies) notes.add(WITHOUT_COOKIES);
     const send = (url.origin === first.origin && request.send) || fromExtension(job);
-    const hop = await sendHop(send, url.href, cookies);
-    if (hop.next === undefined) return { ...(await save(job, hop, url.href, request)), notes: [...notes] };
+    const hop = await sendHop(url.href, () => send(url.href, cookies));
+    if (hop.next === undefined) return save(job, hop, url.href, request, [...notes]);
 
     if (hop.next === 'about:blank' || !job.allows(hop.next))
       throw new Failure('site_refused', 'The address redirects to one that agents may not use. Ask the person.');

@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/failure.ts';
 import { fetchOptions, type FetchedHead } from '../../../shared/page/capture.ts';
-import { callCapture } from '../capture/call.ts';
+import { callCapture, TIDYING } from '../capture/call.ts';
 import type { Job } from '../job.ts';
 import type { Frame } from '../pages/frames.ts';
 
@@ -36,24 +36,25 @@ export function fromPage(job: Job, frame: Frame): Send {
   return async (url, cookies) => {
     const id = crypto.randomUUID();
     const head = await callCapture(job, frame, 'fetchStart', { id, url, cookies });
-    // It must go out after a cancellation too.
-    const lasting = { allows: () => true, signal: new AbortController().signal };
-    const close = (): void => void callCapture(lasting, frame, 'fetchEnd', { id }).catch(() => undefined);
+    const close = (): void => void callCapture(TIDYING, frame, 'fetchEnd', { id }).catch(() => undefined);
     return { ...head, body: chunks(id), close };
   };
 }
 
 /** Sends one request. `fetch` hides where a redirect leads, so that is read from the browser's own record of it. */
-export async function sendHop(send: Send, url: string, cookies: boolean): Promise<Hop & { next?: string }> {
+export async function sendHop<Sent extends { isRedirect: boolean; close?(): void }>(
+  url: string,
+  send: () => Promise<Sent>,
+): Promise<Sent & { next?: string }> {
   const redirect = Promise.withResolvers<string | undefined>();
   const onRedirect = (details: { url: string; redirectUrl: string }): void => {
     if (details.url.split('#')[0] === url.split('#')[0]) redirect.resolve(details.redirectUrl);
   };
   chrome.webRequest.onBeforeRedirect.addListener(onRedirect, { urls: ['<all_urls>'], types: ['xmlhttprequest'] });
   try {
-    const hop = await send(url, cookies);
+    const hop = await send();
     if (!hop.isRedirect) return hop;
-    hop.close();
+    hop.close?.();
     setTimeout(() => redirect.resolve(undefined), REDIRECT_REPORT_MS);
     const next = await redirect.promise;
     if (next) return { ...hop, next };

@@ -1,6 +1,6 @@
 import type { InputOf, OutputOf } from '../../../shared/commands/catalogue.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { callCapture } from '../capture/call.ts';
+import { callCapture, TIDYING } from '../capture/call.ts';
 import { holdDebugger } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { hasCode } from '../pages/call.ts';
@@ -46,7 +46,7 @@ export async function longScreenshot(input: InputOf<'browser_long_screenshot'>, 
       if (files.length === pages) return { url, title, files, stopped: 'limit' };
     }
   } finally {
-    await callCapture(job, frame, 'scrollerMove', { top: start.top }).catch(() => undefined);
+    await callCapture(TIDYING, frame, 'scrollerMove', { top: start.top }).catch(() => undefined);
     release();
   }
 }

@@ -52,7 +52,7 @@ function Review({ archive, interests, onClose }: DescribeProps & { interests: st
   const [skipped, setSkipped] = useState<number[]>([]);
   const request = { archive, interests, skipped };
   const preview = useAnyQuery({
-    ...queryFor('archive_preview', request, 'policy', 'models'),
+    ...queryFor('archive_preview', request, 'policy', 'models', 'library'),
     placeholderData: keepPreviousData,
   });
   return (

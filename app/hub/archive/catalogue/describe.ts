@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { inParallel } from '../../../../shared/archive/pool.ts';
 import { catalogueNote, type CatalogueNote } from '../../../../shared/archive/records.ts';
 import type { Sending } from '../../../../shared/console/archive.ts';
@@ -5,7 +6,9 @@ import { Failure, toFailureData } from '../../../../shared/failure.ts';
 import type { ModelMessage } from '../../../../shared/library/messages.ts';
 import type { HubJob } from '../../dispatch/hub-jobs.ts';
 import type { ModelGateway } from '../../models/gateway.ts';
+import type { Services } from '../../services.ts';
 import type { Archives } from '../archives.ts';
+import { keptBackNow, reasonToKeep } from './sending.ts';
 
 const AT_ONCE = 4;
 const AGAIN = 'Answer with the JSON object alone, with all five keys.';
@@ -41,31 +44,36 @@ async function describe(
   return noteIn(first) ?? noteIn(await ask({ role: 'user', text: `${text}\n\n${AGAIN}` }));
 }
 
-/** Each note is written as it arrives, so a run that is cut short goes on with the rest. */
+/** Each note is written as it arrives, so a run that is cut short goes on with the rest, and loses no earlier one. */
 export async function describePages(
-  models: ModelGateway,
+  services: Services,
   archives: Archives,
   archive: string,
   sending: Sending,
   job: HubJob,
 ): Promise<void> {
   const { store, change } = archives;
-  const { archive: before } = await store.call('open', archive, archives.viewerOf(job.agent));
-  // Notes that were made for other interests, or by another model, are made again.
-  const asked = JSON.stringify([sending.model, sending.instructions]);
-  const ids = sending.items.map(({ page }) => page.id);
-  if (before.describedWith !== asked) await change('updatePages', ids, { note: undefined });
-  await change('update', archive, { approvedSending: sending.fingerprint, describedWith: asked });
+  await change('update', archive, { approvedSending: sending.fingerprint });
   await change('updatePages', sending.empty, { note: 'no_content' });
 
-  const open = sending.items.filter(({ page }) => before.describedWith !== asked || typeof page.note !== 'object');
-  let progress = ids.length - open.length;
+  // Notes that were made for other interests, or by another model, are made again.
+  const describedWith = hash('sha256', JSON.stringify([sending.model, sending.instructions]));
+  const open = sending.items.filter(({ page }) => page.describedWith !== describedWith);
+  const total = sending.items.length;
+  let progress = total - open.length;
   try {
-    await inParallel(open, AT_ONCE, async ({ page, text }) => {
-      // The person may have denied its site since the run began.
-      if ((await store.call('pages', [page.id], archives.viewerOf(job.agent))).length === 0) return;
-      await change('updatePages', [page.id], { note: (await describe(models, sending, text, job)) ?? 'failed' });
-      job.progress({ progress: ++progress, total: ids.length, message: 'Describing tabs' });
+    await inParallel(open, AT_ONCE, async ({ page: { id }, text }) => {
+      // The person may have denied or excluded its site since they saw it.
+      const [page] = await store.call('pages', [id], archives.viewerOf(job.agent));
+      if (page && !reasonToKeep(page, keptBackNow(services))) {
+        const note = await describe(services.models, sending, text, job);
+        await change(
+          'updatePages',
+          [id],
+          note ? { note, describedWith } : { note: 'failed', describedWith: undefined },
+        );
+      }
+      job.progress({ progress: ++progress, total, message: 'Describing tabs' });
     });
   } finally {
     await store.call('writeManifest', archive);

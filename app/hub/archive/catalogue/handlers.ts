@@ -5,6 +5,7 @@ import type { Approval } from '../../../../shared/consent/approval.ts';
 import type { Sending } from '../../../../shared/console/archive.ts';
 import { MINUTE } from '../../../../shared/duration.ts';
 import { Failure } from '../../../../shared/failure.ts';
+import { checkAnswer, checkAttended } from '../../dispatch/gates.ts';
 import type { HubHandlers, HubJob } from '../../dispatch/hub-jobs.ts';
 import { newId } from '../../ids.ts';
 import type { Services } from '../../services.ts';
@@ -26,7 +27,7 @@ function cardFor({ settings }: Services, sending: Sending, { agent }: HubJob): A
     agent: agent.name,
     site: host,
     action: `Send the start of ${items.length} archived ${items.length === 1 ? 'page' : 'pages'} to ${model}`,
-    reason: `Their text would go to ${host}, to be catalogued. ${keptBack.length} on private hosts stay here.`,
+    reason: `Their text would go to ${host}, to be catalogued. ${keptBack.length} on excluded sites or private hosts stay here.`,
     category: 'library',
     values: [
       { label: 'Instructions', value: instructions },
@@ -41,16 +42,13 @@ function cardFor({ settings }: Services, sending: Sending, { agent }: HubJob): A
 }
 
 async function askPerson(services: Services, sending: Sending, job: HubJob): Promise<void> {
-  if (job.agent.scope.unattended === 'refuse' && !services.isAttended())
-    throw new Failure('nobody_to_approve', 'This needs approval, and nobody is there to give it. Try again later.');
   const card = cardFor(services, sending, job);
+  checkAttended(job.agent, { category: 'library', reason: card.reason }, services.isAttended());
   const answering = services.approvals.ask(card, job.signal, job.ticket);
   job.waitsForPerson(card);
   const answer = await answering;
   job.waitsForPerson(undefined);
-  if (!answer) throw new Failure('approval_expired', 'The person did not answer in time, so nothing was sent.');
-  const words = answer.message ? ` They said: ${JSON.stringify(answer.message)}` : '';
-  if (!answer.approve) throw new Failure('denied', `The person denied this, so nothing was sent.${words}`);
+  checkAnswer(answer);
 }
 
 function counted(slices: Slice<SavedPage>[]): [string, number][] {
@@ -92,9 +90,9 @@ export function catalogueHandlers(
       const sending = await sendingOf(services, archives, job.agent, input);
       if (sending.items.length > 0 && sending.fingerprint !== archive.approvedSending)
         await askPerson(services, sending, job);
-      await describePages(services.models, archives, archive.id, sending, job);
+      await describePages(services, archives, archive.id, sending, job);
       const catalogue = catalogueOf((await open()).pages, archive.createdAt);
-      const described = `Described by ${sending.model}; ${sending.keptBack.length} on private hosts were kept back.`;
+      const described = `Described by ${sending.model}; ${sending.keptBack.length} on excluded sites or private hosts were kept back.`;
       return { ...catalogue, notes: [described, ...catalogue.notes] };
     },
 
@@ -103,7 +101,7 @@ export function catalogueHandlers(
       const sending = await sendingOf(services, archives, job.agent, input);
       if (sending.fingerprint !== input.fingerprint)
         throw new Failure('approval_void', 'What would be sent has changed, so nothing was. Review it again.');
-      await describePages(services.models, archives, input.archive, sending, job);
+      await describePages(services, archives, input.archive, sending, job);
       return {};
     },
   };

@@ -1,6 +1,6 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MIMEType } from 'node:util';
+import { declaredEncoding, decodeText } from '../../../../shared/archive/decoding.ts';
 import { Failure, messageOf } from '../../../../shared/failure.ts';
 import { redactUrlsIn } from '../../../../shared/privacy/text.ts';
 import { serveCalls } from '../worker-calls.ts';
@@ -26,10 +26,12 @@ async function pdfText(bytes: Buffer): Promise<string> {
 async function textIn(bytes: Buffer, contentType: string, url: string): Promise<string | undefined> {
   // Servers often send a PDF as a plain stream of bytes.
   if (bytes.subarray(0, 5).toString() === '%PDF-' || contentType.startsWith('application/pdf')) return pdfText(bytes);
-  const { essence, params } = new MIMEType(contentType);
+  const essence = contentType
+    .replace(/[;,].*/, '')
+    .trim()
+    .toLowerCase();
   if (!TEXTUAL.test(essence)) return undefined;
-  const declared = /<meta[^>]+charset=["']?([\w-]+)/i.exec(bytes.toString('latin1', 0, 1024))?.[1];
-  const text = new TextDecoder(params.get('charset') ?? declared ?? 'utf-8').decode(bytes);
+  const text = decodeText(bytes, declaredEncoding(contentType, bytes));
   return essence.includes('html') ? toMarkdown(mainContent(readableBody(text, url), url)) : text;
 }
 

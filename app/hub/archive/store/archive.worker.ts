@@ -7,7 +7,7 @@ import type { FileRef } from '../../../../shared/commands/results.ts';
 import { serveCalls } from '../worker-calls.ts';
 import { moveInto, namesIn, textOf, unpack, writeJson } from './folders.ts';
 import { ArchiveIndex, type NewArchive, type NewPage } from './index-db.ts';
-import { copyOut, summarize, viewOf } from './reading.ts';
+import { copyOut, summarize, viewOf, type Copied } from './reading.ts';
 import { search } from './search.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -20,8 +20,9 @@ function index(): ArchiveIndex {
   return (opened ??= new ArchiveIndex((workerData as { home: string }).home));
 }
 
-/** Cookies were approved for one agent, and are never shared. */
-function forViewer(archive: Archive, { agentId }: Viewer): Archive {
+/** An archive's own files are all browser data. Cookies were approved for one agent, and are never shared. */
+function forViewer(archive: Archive, { agentId, withoutData }: Viewer): Archive {
+  if (withoutData) return { ...archive, files: [] };
   const isOwner = agentId === undefined || agentId === archive.ownerId;
   return isOwner ? archive : { ...archive, files: archive.files.filter((name) => name !== COOKIES) };
 }
@@ -88,13 +89,11 @@ const calls = {
   },
   excerpts: (ids: number[], length: number): string[] =>
     ids.map((id) => textOf(index(), index().page(id), 'content.md', 'text.txt', 'main.md').slice(0, length)),
-  copyOut(source: string | number, name: string, to: string, viewer: Viewer): number {
-    if (typeof source === 'string') {
-      const { folder, files } = forViewer(index().archive(source, viewer), viewer);
-      return copyOut(folder, files, name, to, viewer);
-    }
+  copyOut(source: string | number, name: string, to: string, viewer: Viewer): Copied {
+    if (typeof source === 'string')
+      return copyOut(forViewer(index().archive(source, viewer), viewer), name, to, viewer);
     const page = index().page(source, viewer);
-    return copyOut(index().folderOf(page), page.files, name, to, viewer);
+    return copyOut({ ...page, folder: index().folderOf(page) }, name, to, viewer);
   },
   view: (id: number, viewer: Viewer) => viewOf(index(), id, viewer),
   search: (request: Parameters<typeof search>[2], viewer: Viewer) => search(index(), viewer, request),

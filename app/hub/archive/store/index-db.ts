@@ -22,7 +22,7 @@ const MIGRATIONS = [
 
 /** The folder is not stored, so that the data folder can move. */
 export type NewArchive = Omit<Archive, 'folder'>;
-export type NewPage = Omit<SavedPage, 'id' | 'archive'>;
+export type NewPage = Omit<SavedPage, 'id' | 'archive' | 'origins'>;
 
 interface PageRow {
   id: number;
@@ -31,8 +31,8 @@ interface PageRow {
   data: string;
 }
 
-function pageOf({ id, archive, data }: PageRow): SavedPage {
-  return { ...(JSON.parse(data) as NewPage), id, archive };
+function pageOf({ id, archive, origins, data }: PageRow): SavedPage {
+  return { ...(JSON.parse(data) as NewPage), id, archive, origins: origins.split(' ') };
 }
 
 function originOf(url: string): string {

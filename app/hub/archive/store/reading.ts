@@ -57,16 +57,32 @@ export function viewOf(index: ArchiveIndex, id: number, viewer: Viewer): PageVie
   };
 }
 
-/** Copies one of `names` for an agent, and returns its size. Lists lose what the policy now hides. */
-export function copyOut(folder: string, names: string[], name: string, to: string, viewer: Viewer): number {
+export interface Copied {
+  size: number;
+  /** The origins that it holds anything of. */
+  sources: string[];
+}
+
+/** Copies one of `files` for an agent. Lists lose what the policy now hides. */
+export function copyOut(
+  { folder, files: names, origins = [] }: { folder: string; files: string[]; origins?: string[] },
+  name: string,
+  to: string,
+  viewer: Viewer,
+): Copied {
+  const sources = new Set(origins);
   const from = join(folder, name);
   if (!names.includes(name) || !existsSync(from))
     throw new Failure('no_such_file', `There is no such file. It has: ${names.join(', ') || 'none'}.`);
   if (name.endsWith('.json')) {
     const sees = sightOf(viewer);
-    const visible = (url: string): boolean => sees(URL.parse(url)?.origin ?? url);
+    const visible = (url: string): boolean => {
+      const origin = URL.parse(url)?.origin ?? url;
+      if (sees(origin)) sources.add(origin);
+      return sees(origin);
+    };
     const filtered = filterOutput(JSON.parse(readFileSync(from, 'utf8')), { visible, unmasked: true });
     writeFileSync(to, JSON.stringify(filtered, undefined, 1));
   } else copyFileSync(from, to);
-  return statSync(to).size;
+  return { size: statSync(to).size, sources: [...sources] };
 }

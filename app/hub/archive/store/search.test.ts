@@ -21,7 +21,7 @@ const TEXTS = [
 ];
 index.add(
   { id: 'a', ticket: 't', ownerId: 'me', deviceId: 'd' } as never,
-  TEXTS.map((_, number) => ({ url: `https://s${number}.test/`, title: '' }) as never),
+  TEXTS.map((_, number) => ({ url: `https://s${number}.test/`, title: '', files: [] as string[] }) as never),
 );
 for (const [number, text] of TEXTS.entries()) index.updatePages([number + 1], {}, { text, origins: [] });
 
@@ -36,6 +36,14 @@ test.each(['CREME brulee', '東京', 'タワー', '서울', 'ёлка', 'to be o
   'finds %s',
   (query) => expect(ids(query)).toEqual([3]),
 );
+
+test('a copy with content is found before one that is only an address', () => {
+  const page = { url: 'https://otters.test/', title: 'Otters', files: [] as string[] };
+  index.add({ id: 'b', ticket: 'u' } as never, [page, page] as never);
+  const full = TEXTS.length + 1;
+  index.updatePages([full], { files: ['text.txt'] }, { text: 'They hold hands. '.repeat(50), origins: [] });
+  expect(ids('otters')).toEqual([full]);
+});
 
 test('results come in pages', () => {
   const first = find('common');

@@ -1,6 +1,6 @@
 import { offsetOf } from '../../../../shared/archive/paging.ts';
 import { pageKey } from '../../../../shared/archive/overview.ts';
-import type { SearchHit } from '../../../../shared/archive/records.ts';
+import type { SavedPage, SearchHit } from '../../../../shared/archive/records.ts';
 import { indexable, snippetOf, wordsOf } from '../../../../shared/archive/words.ts';
 import { textOf } from './folders.ts';
 import type { ArchiveIndex } from './index-db.ts';
@@ -51,6 +51,15 @@ function ranked(index: ArchiveIndex, words: string[], isVisible: (match: Match) 
   return [];
 }
 
+/** A copy that is only an address is the shortest, and so ranks first. One that has content takes its place. */
+function withContent(index: ArchiveIndex, pages: SavedPage[], among: number[]): SavedPage[] {
+  const hasContent = ({ files }: SavedPage): boolean => files.length > 0;
+  if (pages.every(hasContent)) return pages;
+  const copies = index.pagesNumbered(among.toSorted((a, b) => a - b)).filter(hasContent);
+  const newest = new Map(copies.map((copy) => [pageKey(copy.url), copy]));
+  return pages.map((page) => (hasContent(page) ? page : (newest.get(pageKey(page.url)) ?? page)));
+}
+
 /** Any text is a query. A page that was saved several times appears once. */
 export function search(
   index: ArchiveIndex,
@@ -63,17 +72,18 @@ export function search(
   const open = index.openTo(viewer);
   const sees = sightOf(viewer);
   const seen = new Set<string>();
-  const pages = ranked(index, words, ({ archive, origins }) => open.has(archive) && sees(origins))
+  const ids = ranked(index, words, ({ archive, origins }) => open.has(archive) && sees(origins));
+  const pages = ids
     .values()
     .map((id) => index.page(id))
     .filter(({ url }) => !seen.has(pageKey(url)) && seen.add(pageKey(url)))
     .drop(start)
     .take(limit + 1)
     .toArray();
-  const hits = pages.slice(0, limit).map((page) => {
+  const hits = withContent(index, pages.slice(0, limit), ids).map((page) => {
     const { id, archive, url, title } = page;
     const savedAt = open.get(archive)?.createdAt ?? 0;
-    return { id, archive, url, title, savedAt, snippet: snippetOf(textOf(index, page, 'text.txt'), words) };
+    return { id, archive, url, title, savedAt, snippet: snippetOf(textOf(index, page, 'text.txt', 'whole.md'), words) };
   });
   return { hits, cursor: pages.length > limit ? String(start + limit) : undefined };
 }

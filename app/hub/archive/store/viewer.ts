@@ -10,6 +10,8 @@ export interface Viewer {
   hubAddresses: string[];
   denied: string[];
   readSites?: string[];
+  /** Their scope leaves out history, bookmarks and other browser data. */
+  withoutData?: boolean;
 }
 
 export function mayOpen({ agentId, devices }: Viewer, archive: Archive): boolean {
