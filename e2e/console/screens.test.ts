@@ -211,7 +211,7 @@ test('settings reach the hub, and a shorter retention asks first', async () => {
   await expect.poll(() => desktop.call('settings_get', {})).toMatchObject({ auditRetentionDays: 30 });
 });
 
-test('the sidebar counts a waiting card on the Settings screen too, and a shortcut takes the focus along', async () => {
+test('the sidebar counts a waiting card, and a shortcut takes the focus along', async () => {
   const order = await shop.order();
   await page.getByRole('navigation').getByText('1 waiting for you').waitFor();
   await page.getByRole('link', { name: 'Overview' }).press('Control+2');
