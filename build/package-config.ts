@@ -26,7 +26,7 @@ export function packageConfig(electron: ElectronRuntime): Configuration {
       {
         from: 'node_modules/better-sqlite3',
         to: 'node_modules/better-sqlite3',
-        filter: ['package.json', 'LICENSE', 'lib/**', `prebuilds/${TARGET}.node`],
+        filter: ['package.json', 'lib/**', `prebuilds/${TARGET}.node`],
       },
       // The fuses keep Electron from running as Node, so the CLI and the stdio bridge get a Node of their own.
       { from: 'node_modules/node/bin', to: 'node_modules/node/bin', filter: [basename(process.execPath)] },
@@ -34,6 +34,7 @@ export function packageConfig(electron: ElectronRuntime): Configuration {
     // People can read no licence inside the archive. electron-builder keeps those of Electron and Chromium itself.
     extraResources: [
       { from: 'LICENSE', to: 'licences/pillion.txt' },
+      { from: 'node_modules/better-sqlite3/LICENSE', to: 'licences/better-sqlite3.txt' },
       { from: NODE_LICENCE, to: 'licences/node.txt' },
       ...['main', 'preload', 'renderer'].map((part) => ({ from: `out/${part}/licences`, to: 'licences' })),
     ],

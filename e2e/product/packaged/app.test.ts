@@ -37,7 +37,7 @@ test.each([
   ['licences/console.md', '## react-dom - '],
   ['licences/inter.txt', 'SIL OPEN FONT LICENSE'],
   ['app.asar.unpacked/out/cli/licences/pdfjs.txt', 'Apache License'],
-  ['app.asar.unpacked/node_modules/better-sqlite3/LICENSE', 'MIT'],
+  ['licences/better-sqlite3.txt', 'MIT'],
   [`app.asar.unpacked/out/sidecar/linux-${process.arch}/licences.md`, 'Tailscale Inc'],
   ['../LICENSE.electron.txt', 'Electron contributors'],
 ])('%s holds the licence', (path, words) => {
