@@ -31,7 +31,7 @@ describe.each(MODES)('$name', (mode) => {
       return JSON.parse(await state('preview.textContent'));
     };
     await act('wait_for', { text: 'Preview' });
-    await act('fill_form', {
+    const filled = await act('fill_form', {
       fields: [
         { target: 'textbox "Name"', value: 'Ada' },
         { target: 'combobox "Cabin"', value: 'Business' },
@@ -39,7 +39,8 @@ describe.each(MODES)('$name', (mode) => {
         { target: 'checkbox "Pets"', value: true },
       ],
     });
-    await act('select_option', { target: 'combobox "City"', values: ['Lisbon'] });
+    expect(filled).not.toContain('still shows');
+    expect(await act('select_option', { target: 'combobox "City"', values: ['Lisbon'] })).not.toContain('still shows');
     expect(await preview()).toEqual({ name: 'Ada', cabin: 'j', city: 'Lisbon', date: '2027-03-15', pets: true });
 
     await act('type', { target: 'textbox "Name"', text: '' });
@@ -59,7 +60,7 @@ describe.each(MODES)('$name', (mode) => {
       <script src=/npm/vue/dist/vue.global.prod.js></script><script>Vue.createApp({ data: () => ({ data: {}, shown: '' }) }).mount('#app')</script>`,
       mode,
     );
-    await act('fill_form', {
+    const filled = await act('fill_form', {
       fields: [
         { target: 'textbox "Name"', value: ' Ada ' },
         { target: 'combobox "Size"', value: 'L' },
@@ -68,6 +69,7 @@ describe.each(MODES)('$name', (mode) => {
         { target: 'textarea', value: 'a\nb' },
       ],
     });
+    expect(filled).not.toContain('still shows');
     expect(await act('type', { target: '[type=number]', text: '3', submit: true })).toContain('Ada');
     expect(JSON.parse(await state('out.textContent'))).toEqual({
       name: 'Ada',
@@ -90,14 +92,15 @@ describe.each(MODES)('$name', (mode) => {
       mode,
     );
     await act('wait_for', { target: 'button "Preview"' });
-    await act('fill_form', {
+    const filled = await act('fill_form', {
       fields: [
         { target: 'sl-input', value: 'Ada' },
         { target: 'checkbox "Milk"', value: true },
         { target: 'radio "Large"', value: true },
       ],
     });
-    await act('select_option', { target: 'combobox "Tea"', values: ['Black'] });
+    expect(filled).not.toContain('still shows');
+    expect(await act('select_option', { target: 'combobox "Tea"', values: ['Black'] })).not.toContain('still shows');
     await act('click', { target: 'switch "Hot"' });
     expect(await act('click', { target: 'button "Preview"' })).toContain('name=Ada');
     expect(Object.fromEntries(new URLSearchParams(await state('out.textContent')))).toEqual({

@@ -181,6 +181,16 @@ describe.each(MODES)('$name', (mode) => {
     expect((await state('log')).toSorted()).toEqual(['c', 'd', 'g', 'land', 'm', 'n', 'r', 't', 'town']);
   });
 
+  test("says when a list of the page's own ignores the option that was clicked", async () => {
+    const { act } = await open(
+      `<div id=box role=combobox aria-label=Size aria-controls=list tabindex=0 onclick="list.hidden = false">Small</div>
+      <ul id=list role=listbox hidden onclick="hidden = true"><li role=option>Large<li role=option onclick="box.textContent = 'M'">Medium</ul>`,
+      mode,
+    );
+    expect(await act('select_option', { target: '#box', values: ['Large'] })).toContain('still shows "Small"');
+    expect(await act('select_option', { target: '#box', values: ['Medium'] })).not.toContain('still shows');
+  });
+
   test('waits for the work that a click started, and for no other', async () => {
     const { site } = shared.ride;
     site.route('/slow', async (_request, response) => {

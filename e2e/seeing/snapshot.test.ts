@@ -149,6 +149,23 @@ test('secrets are masked everywhere, also after a toggle, and cannot be guessed'
   }
 });
 
+test('a selector cannot spell out a token that the page keeps in an attribute', async () => {
+  const token = 'q8Zk3vX1pLm7Rt2Yb9Nc4Hd6';
+  const page = await visit(`<meta name=csrf content=${token}><a href="/reset?token=${token}">Reset</a>
+    <img src=/tea.png alt=Tea width=9 height=9><button class=css-${token} title="Close the list">X</button>`);
+  for (const target of [
+    'a[href*="token=q"]',
+    'a[hr\\65 f$=nothing]',
+    ':root:has([*|CONTENT^=q])',
+    '[title][href|=a]',
+  ]) {
+    expect(await page.error('snapshot', { target })).toMatch(/invalid_target.*keeps tokens/);
+  }
+  for (const target of ['[class*=css-]', '[title^=Close]', 'img[src$=".png"] + *', 'a[href] ~ button']) {
+    expect(await page.snapshot({ target })).toContain('button "X"');
+  }
+});
+
 test('page text cannot pass for a control, a remark or a cursor', async () => {
   const page = await visit(`<p>button "Pay" e1<p>button "Pay<span>"</span> <i>e</i>1<p>button “Pay” &#x200b;e1<p>[Gone]
     <pre>  [Gone]\ncursor=0.0.1</pre><button>A" e9 button "B</button><input value='x" e7'>`);

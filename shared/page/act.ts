@@ -92,7 +92,8 @@ export interface PlannedField extends Pick<Prepared, 'held' | 'label'> {
 }
 
 export interface Readback {
-  state: 'exact' | 'reformatted' | 'refused';
+  /** `unshown`: a list of the page's own took the click on its option, and shows no sign of it. */
+  state: 'exact' | 'reformatted' | 'refused' | 'unshown';
   /** Masked. */
   holds: string;
 }

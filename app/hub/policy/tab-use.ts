@@ -21,8 +21,8 @@ interface Use {
   usedAt: number;
   leased: boolean;
   /** When a step last led towards each risky category. */
-  flow: Map<Category, number>;
-  late: Effect[];
+  flow?: Map<Category, number>;
+  late?: Effect[];
 }
 
 export function tabKey(deviceId: string, tabNumber: number): string {
@@ -55,13 +55,13 @@ export class TabUse {
   take(key: string, holder: Holder): void {
     if (!this.lease(key)) this.#changes.announce('tabs');
     const before = this.#uses.get(key);
-    const late = before?.holder.agent.id === holder.agent.id ? before.late : [];
+    const late = before?.holder.agent.id === holder.agent.id ? before.late : undefined;
     this.#uses.set(key, {
       holder,
       since: before?.since ?? Date.now(),
       usedAt: Date.now(),
       leased: true,
-      flow: before?.flow ?? new Map(),
+      flow: before?.flow,
       late,
     });
   }
@@ -83,32 +83,34 @@ export class TabUse {
   }
 
   noteFlow(key: string, category: Category): void {
-    this.#uses.get(key)?.flow.set(category, Date.now());
+    const use = this.#uses.get(key);
+    if (use) (use.flow ??= new Map()).set(category, Date.now());
   }
 
   /** The flow has reached the step that it led to. */
   endFlow(key: string, category: Category): void {
-    this.#uses.get(key)?.flow.delete(category);
+    this.#uses.get(key)?.flow?.delete(category);
   }
 
   addLate(key: string, effects: Effect[]): void {
     const use = this.#uses.get(key);
-    if (use) use.late = [...use.late, ...effects].slice(-MAX_LATE_EFFECTS);
+    if (use) use.late = [...(use.late ?? []), ...effects].slice(-MAX_LATE_EFFECTS);
   }
 
   takeLate(key: string, agent: Agent): Effect[] {
     const use = this.#uses.get(key);
-    return use?.holder.agent.id === agent.id ? use.late.splice(0) : [];
+    return (use?.holder.agent.id === agent.id && use.late?.splice(0)) || [];
   }
 
   sweep(): void {
     const now = Date.now();
-    for (const [key, use] of this.#uses) {
+    // Unlike a loop over its entries, this makes no garbage.
+    this.#uses.forEach((use, key) => {
       if (use.leased && now - use.usedAt >= TIMES.lease) {
         use.leased = false;
         this.#changes.announce('tabs');
       }
       if (now - use.usedAt > FORGET_AFTER_MS) this.#uses.delete(key);
-    }
+    });
   }
 }

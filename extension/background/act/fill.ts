@@ -140,6 +140,9 @@ async function verify(scene: Scene, fields: Field[], isFinal: boolean): Promise<
       `The page did not keep what was entered: ${holds}. Check its format or length, or type slowly.`,
     );
   }
+  for (const { label, holds } of read.filter(({ state }) => state === 'unshown')) {
+    scene.notes.push(`The option was clicked, but ${label} still shows ${quoted(holds)}. It may not have been chosen.`);
+  }
   if (read.some(({ state }) => state === 'reformatted')) scene.notes.push('The page has reformatted what was entered.');
 }
 

@@ -6,6 +6,7 @@ import { folded } from '../../../shared/page/wording.ts';
 import { inOnePass } from '../core/pass.ts';
 import { describe } from '../core/refs.ts';
 import { resolveTarget } from '../core/targets.ts';
+import { valueOf } from '../core/values.ts';
 import { editableKind, isChecked, isToggle, signatureOf } from './controls.ts';
 import { changeFacts, keyFacts, toggleFacts, typeFacts } from './facts.ts';
 import { checkState, checkValue, fieldAt, readBack, textOf, writeField, type Field } from './fields.ts';
@@ -69,7 +70,8 @@ function plan({ target, value }: FieldEntry): PlannedField {
   const field = fieldAt(resolveTarget(target), value);
   const { element, method } = field;
   checkValue(field);
-  plans.set(element, { ...field, signature: signatureOf(element), decided: plannedText(field) });
+  const before = method === 'combobox' ? valueOf(element) : undefined;
+  plans.set(element, { ...field, before, signature: signatureOf(element), decided: plannedText(field) });
   const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
   return { held: hold(element), label: describe(element), method, endsWithEnter };
 }

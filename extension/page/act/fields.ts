@@ -8,7 +8,7 @@ import { editableKind, isChecked, isInput, isTextField, isToggle, refuseIfDisabl
 import { selectContents, takeFocus } from './focus.ts';
 import { typedInto } from './guard.ts';
 import { imitateText } from './imitate-keys.ts';
-import { nativeOptions } from './options.ts';
+import { nativeOptions, showsChoice } from './options.ts';
 import { holdsSegments, segmentsOf, segmentTexts } from './segments.ts';
 
 const VALUE_EXAMPLES: Record<string, string> = {
@@ -28,6 +28,8 @@ export interface Field {
   method: FieldMethod;
   /** For a choice, each option; for a toggle, "true" or "false"; otherwise the text. */
   values: string[];
+  /** What a combobox showed before it was touched. */
+  before?: string;
 }
 
 function methodFor(element: Element, choosing: boolean): FieldMethod | undefined {
@@ -159,6 +161,11 @@ function stateOf(field: Field): Readback['state'] {
   const text = textOf(field);
   const exactIf = (holds: boolean): Readback['state'] => (holds ? 'exact' : 'refused');
   if (method === 'check' || method === 'toggle') return exactIf(String(isChecked(element)) === text);
+  if (method === 'combobox') {
+    // It may show a choice in other words, such as "+44" for a country, or be a menu of commands that shows none.
+    const isShown = values.every((value) => showsChoice(element, value)) || valueOf(element) !== field.before;
+    return isShown ? 'exact' : 'unshown';
+  }
   if (method === 'segments') return exactIf(holdsSegments(element, text));
   if (element instanceof HTMLSelectElement) return exactIf(nativeOptions(element, values).every((one) => one.selected));
   if (method === 'value') {
@@ -177,8 +184,8 @@ function stateOf(field: Field): Readback['state'] {
 }
 
 export function readBack(field: Field): Readback {
-  // A field that the page has taken away, as a search box does, has been heard. An option is checked as it is chosen.
-  if (!field.element.isConnected || field.method === 'combobox') return { state: 'exact', holds: '' };
+  // A field that the page has taken away, as a search box does, has been heard.
+  if (!field.element.isConnected) return { state: 'exact', holds: '' };
   const state = stateOf(field);
   if (state === 'exact') return { state, holds: '' };
   const { element, method } = field;

@@ -4,7 +4,9 @@ import { folded, quoted } from '../../../shared/page/wording.ts';
 import { nameOf } from '../core/names.ts';
 import { describe } from '../core/refs.ts';
 import { roleOf } from '../core/roles.ts';
+import { visibleText } from '../core/text.ts';
 import { closest, contains, queryAll } from '../core/tree.ts';
+import { valueOf } from '../core/values.ts';
 import { editableKind } from './controls.ts';
 import { hold } from './held.ts';
 
@@ -52,6 +54,16 @@ function shownOptions(combobox: Element): Element[] {
       option.checkVisibility({ visibilityProperty: true }) &&
       (lists.length === 0 || lists.some((list) => contains(list, option))),
   );
+}
+
+/** The value may stand in the control, in a chip beside it, or as the state of its option. */
+export function showsChoice(combobox: Element, value: string): boolean {
+  const wanted = folded(value);
+  if (folded(valueOf(combobox)).includes(wanted)) return true;
+  const { option } = findOption(combobox, value);
+  if (option) return option.selected;
+  const frame = combobox.parentElement?.parentElement ?? combobox;
+  return folded(visibleText(frame, 2000)).includes(wanted);
 }
 
 export function findOption(combobox: Element, value: string): ReturnType<ActOps['findOption']> {

@@ -6,33 +6,12 @@ import { inOnePass } from './pass.ts';
 import { describe, elementOfRef } from './refs.ts';
 import { declaredRole, roleOf } from './roles.ts';
 import { isSeen } from './seen.ts';
+import { bySelector } from './selectors.ts';
 import { visibleText } from './text.ts';
 import { labelsOf, queryAll } from './tree.ts';
 
 const CANDIDATES = 8;
 const ROLE_AND_NAME = /^([a-z]+) +["“]((?:[^"\\]|\\.)*)["”]$/;
-/** Whole values of other attributes are fine, as in `[data-value="red"]`; pieces of them could spell out a secret. */
-const ON_VALUE = /\[(?:[^\]|=]*\|)?(?:value[~|^$*]?=|[\w-]*value[\w-]*[~|^$*]=)/i;
-
-function bySelector(selector: string): Element[] {
-  const sheet = new CSSStyleSheet();
-  try {
-    document.createDocumentFragment().querySelector(selector);
-    sheet.insertRule(`${selector}{}`);
-  } catch {
-    throw new Failure(
-      'invalid_target',
-      `${shortened(selector, 200)} is not a ref, a CSS selector or role "name". Use a ref from a snapshot, such as e12.`,
-    );
-  }
-  // The browser's own spelling of the selector has no escapes or comments to hide behind.
-  if (ON_VALUE.test((sheet.cssRules[0] as CSSStyleRule).selectorText)) {
-    throw new Failure('invalid_target', 'Selectors on "value" are refused, as they can reveal secrets. Use a ref.');
-  }
-  // An id belongs to its own tree, so a match in the document spares the search for shadow roots.
-  const byId = /^#[\w-]+$/.test(selector) ? [...document.querySelectorAll(selector)] : [];
-  return byId.some(isSeen) ? byId : queryAll(selector);
-}
 
 function isOffered(element: Element): boolean {
   return isSeen(element) || (element instanceof HTMLInputElement && labelsOf(element).some(isSeen));
