@@ -8,6 +8,8 @@ const RESYNC_MS = 50;
 
 /** What the hub has been told, so that only differences travel. */
 const told = new Map<number, string>();
+/** By a tab's id, those that it has had. The hub may have been away when they changed. */
+const formerIds = new Map<number, number[]>();
 let groupTitles = new Map<number, string>();
 let focusedWindowId: number | undefined;
 let resyncTimer: number | undefined;
@@ -69,7 +71,10 @@ export async function syncTabs(complete = false): Promise<void> {
   focusedWindowId = window?.id ?? tabs.find(({ active }) => active)?.windowId;
   if (complete) told.clear();
   const present = new Set(tabs.map(({ id }) => id));
-  tell(tabs, { complete, removed: [...told.keys()].filter((id) => !present.has(id)) });
+  const replaced = complete
+    ? [...formerIds].flatMap(([id, olds]) => olds.map((old): [number, number] => [old, id]))
+    : [];
+  tell(tabs, { complete, replaced, removed: [...told.keys()].filter((id) => !present.has(id)) });
 }
 
 function resyncSoon(): void {
@@ -86,12 +91,15 @@ export function mirrorTabs(): void {
   });
   chrome.tabs.onUpdated.addListener((_id, _change, tab) => tell([tab]));
   chrome.tabs.onRemoved.addListener((id) => {
+    formerIds.delete(id);
     tell([], { removed: [id] });
     resyncSoon();
   });
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     told.delete(oldId);
     told.delete(newId);
+    formerIds.set(newId, [...(formerIds.get(oldId) ?? []), oldId].slice(-3));
+    formerIds.delete(oldId);
     tell([], { replaced: [[oldId, newId]] });
     resyncSoon();
   });
