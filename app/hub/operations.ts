@@ -184,7 +184,10 @@ export function coreOperationHandlers(services: Services): OperationHandlers<typ
     grants_list: () => grants.list(),
     grant_revoke: ({ id }) => grants.revoke(id),
 
-    audit_query: (query) => queryAudit(store, query),
+    audit_query(query) {
+      store.flush();
+      return queryAudit(store, query);
+    },
     audit_choices: ({ facet, start }) => queryChoices(store, facet, start),
     audit_activity: ({ hours }) => queryActivity(store, hours),
     audit_verify: () => verifyChain(store),

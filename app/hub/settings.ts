@@ -13,6 +13,19 @@ const DEFAULTS: Settings = {
   setupDone: false,
 };
 
+function inWords(changed: Partial<Settings>): string {
+  const { auditRetentionDays: days, approvalMinutes, queuedActionMinutes, queuedReadMinutes, setupDone } = changed;
+  return [
+    days !== undefined && (days > 0 ? `the log keeps for ${days} days` : 'the log keeps for ever'),
+    approvalMinutes && `approvals wait ${approvalMinutes} min`,
+    queuedActionMinutes && `queued actions wait ${queuedActionMinutes} min`,
+    queuedReadMinutes && `queued reads wait ${queuedReadMinutes} min`,
+    setupDone !== undefined && (setupDone ? 'set-up is done' : 'set-up starts again'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
 export class HubSettings {
   current: Settings;
   readonly #deps: { store: Store; audit: AuditLog; changes: Changes };
@@ -25,7 +38,8 @@ export class HubSettings {
   update(changed: Partial<Settings>): void {
     const { store, audit, changes } = this.#deps;
     const next = { ...this.current, ...changed };
-    audit.recordChange({ summary: 'Changed the settings', detail: changed }, () => store.write('settings', next));
+    const summary = `Changed the settings: ${inWords(changed)}`;
+    audit.recordChange({ summary, detail: changed }, () => store.write('settings', next));
     this.current = next;
     changes.announce('settings');
   }

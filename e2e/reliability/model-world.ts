@@ -62,7 +62,11 @@ export class World {
 
   /** Lets promises and the hub's commit run. */
   async breathe() {
-    for (let turn = 0; turn < 3; turn++) await setImmediate();
+    for (let turn = 0; turn < 3; turn++) {
+      // Left to its timer, an unhurried commit would fall differently in each run of a seed.
+      this.hub.store.flush();
+      await setImmediate();
+    }
   }
 
   connect() {

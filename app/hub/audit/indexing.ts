@@ -8,6 +8,8 @@ import { indexedWords, isProblem } from './search-words.ts';
 // the commit that every action waits for.
 
 export const ROWS_PER_BATCH = 100;
+/** FTS5 would save its merging up into pauses of 25 ms. A batch adds some three pages, each merged once for each level. */
+const PAGES_MERGED_PER_BATCH = 32;
 
 function lastIndexedId(store: Store): number {
   return store.read<number>('auditIndexed') ?? 0;
@@ -25,6 +27,7 @@ export function activityOf({ at, event }: StoredRow): { at: number; calls: numbe
 /** Call it inside a commit. */
 export function indexRows(store: Store): void {
   const rows = unindexedRows(store);
+  store.run("INSERT INTO audit_search (audit_search, rank) VALUES ('merge', ?)", PAGES_MERGED_PER_BATCH);
   for (const { id, event } of rows) {
     store.run(
       'INSERT INTO audit_search (rowid, words) VALUES (?, ?)',

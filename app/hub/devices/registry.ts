@@ -89,7 +89,16 @@ export class Devices {
       next.name = this.#checkName(device, wanted.name);
       next.formerNames = [...new Set([...record.formerNames, record.name])].filter((name) => name !== next.name);
     }
-    const event = { summary: 'Changed the device', device: record.name, detail: wanted };
+    const changed = [
+      wanted.name !== undefined && `renamed it ${next.name}`,
+      wanted.mayApprove !== undefined && (next.mayApprove ? 'it may approve' : 'it may not approve'),
+      wanted.noBanner !== undefined && (next.noBanner ? 'no banner' : 'trusted input'),
+    ];
+    const event = {
+      summary: `Changed the device: ${changed.filter(Boolean).join(', ')}`,
+      device: record.name,
+      detail: wanted,
+    };
     this.#deps.audit.recordChange(event, () => this.#write(next));
     if (next.name !== record.name) device.mirror.renumberAbove(this.#lastNumberUnder(next.name));
     Object.assign(record, next);

@@ -226,9 +226,9 @@ export class Queue {
       // What is queued behind an action is meant for the page that the action leads to.
       for (const { record } of this.#lanes.beside(ticket)) record.meantFor &&= pageOf(output.url);
     }
-    tickets.end(ticket, { output }, event, acknowledge);
     // The device keeps this result until it is on disk here, so the agent need not wait for that.
     ticket.settled = true;
+    tickets.end(ticket, { output }, event, acknowledge);
     ticket.wake();
   }
 

@@ -87,6 +87,7 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
     return this.#deps.store.commit(this.#writer(ticket, event));
   }
 
+  /** A ticket that is `settled` already has nobody waiting for its commit. */
   end(ticket: Ticket, result: TicketResult, event: Partial<AuditEvent> = {}, onStored?: () => void): void {
     const { record } = ticket;
     if (record.state === 'ended') return;
@@ -105,7 +106,7 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
       setImmediate(() => this.#open.delete(ticket.id));
       onStored?.();
     };
-    void this.#deps.store.commitEventually(write, committed).then(() => {
+    void this.#deps.store.commitEventually(write, committed, ticket.settled).then(() => {
       ticket.settled = true;
       ticket.wake();
     });
@@ -163,7 +164,7 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
     if (!ticket.stored) return;
     // Until that write lands, memory must answer for it, or a deliberate repeat would look like a retry.
     this.#open.set(ticket.id, ticket);
-    void this.#deps.store.commitEventually(this.#writer(ticket), () => this.#open.delete(ticket.id));
+    void this.#deps.store.commitEventually(this.#writer(ticket), () => this.#open.delete(ticket.id), true);
   }
 
   forgetSteps({ record }: Ticket): void {

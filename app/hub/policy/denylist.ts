@@ -68,7 +68,13 @@ export class Denylist extends EventEmitter<{ change: [] }> {
       },
     };
     const detail = { category, enabled, added: [...adding].join(' '), removed: [...removing].join(' ') };
-    audit.recordChange({ summary: 'Changed the denylist', detail }, () => store.write('denylist', edits));
+    const changed = [
+      enabled !== undefined && `turned "${category}" ${enabled ? 'on' : 'off'}`,
+      detail.added && `added ${detail.added}`,
+      detail.removed && `removed ${detail.removed}`,
+    ];
+    const summary = `Changed the denylist: ${changed.filter(Boolean).join(', ')}`;
+    audit.recordChange({ summary, detail }, () => store.write('denylist', edits));
     this.#edits = edits;
     this.#rebuild();
     changes.announce('policy');

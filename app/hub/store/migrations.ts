@@ -40,6 +40,7 @@ export const MIGRATIONS: string[] = [
   CREATE TRIGGER audit_no_delete BEFORE DELETE ON audit WHEN old.id > (SELECT id FROM audit_anchor)
     BEGIN SELECT raise(ABORT, 'the audit log is append-only'); END;
   CREATE VIRTUAL TABLE audit_search USING fts5(words, content='', contentless_delete=1, detail=none, prefix='1 2 3', tokenize='ascii');
+  INSERT INTO audit_search (audit_search, rank) VALUES ('automerge', 0);
   CREATE VIRTUAL TABLE audit_words USING fts5vocab(audit_search, instance);
   CREATE TABLE audit_activity (hour INTEGER PRIMARY KEY, calls INTEGER NOT NULL, problems INTEGER NOT NULL);
   `,

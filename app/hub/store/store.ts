@@ -2,10 +2,14 @@ import type Database from 'better-sqlite3';
 import { storageFailure } from './database.ts';
 
 const RETRY_MS = 1000;
+/** How long a write that nobody waits for may wait for a commit to share. */
+const UNHURRIED_MS = 5;
 
 interface Batch {
   writes: (() => void)[];
   done: PromiseWithResolvers<void>;
+  isDue: boolean;
+  timer?: NodeJS.Timeout;
 }
 
 /** The hub's database, with cached statements and one durable commit for all writes of an event-loop turn. */
@@ -46,7 +50,7 @@ export class Store {
 
   /** Commits at once. Change memory only after it returns, so that a full disk leaves the two in step. */
   commitNow(write: () => void): void {
-    this.#flush();
+    this.flush();
     try {
       this.#runAll([write]);
     } catch (error) {
@@ -54,20 +58,22 @@ export class Store {
     }
   }
 
-  /** Runs `write` at the end of this turn, and resolves once it is on disk. */
-  commit(write: () => void): Promise<void> {
-    if (!this.#batch) {
-      this.#batch = { writes: [], done: Promise.withResolvers() };
-      setImmediate(() => this.#flush());
+  /** Runs `write` at the end of this turn, or a moment later if `unhurried`, and resolves once it is on disk. */
+  commit(write: () => void, unhurried = false): Promise<void> {
+    const batch = (this.#batch ??= { writes: [], done: Promise.withResolvers(), isDue: false });
+    batch.writes.push(write);
+    if (unhurried) batch.timer ??= setTimeout(() => this.flush(), UNHURRIED_MS);
+    else if (!batch.isDue) {
+      batch.isDue = true;
+      setImmediate(() => this.flush());
     }
-    this.#batch.writes.push(write);
-    return this.#batch.done.promise;
+    return batch.done.promise;
   }
 
   /** For records of what has already happened: tries until the disk takes them. Resolves after the first try. */
-  async commitEventually(write: () => void, onCommitted?: () => void): Promise<void> {
+  async commitEventually(write: () => void, onCommitted?: () => void, unhurried = false): Promise<void> {
     try {
-      await this.commit(write);
+      await this.commit(write, unhurried);
     } catch {
       if (this.#backlog.push({ write, onCommitted }) === 1) this.#retryLater();
       return;
@@ -96,8 +102,22 @@ export class Store {
     }
   }
 
+  /** Commits what is waiting. */
+  flush(): void {
+    const batch = this.#batch;
+    if (!batch) return;
+    this.#batch = undefined;
+    clearTimeout(batch.timer);
+    try {
+      this.#runAll(batch.writes);
+      batch.done.resolve();
+    } catch (error) {
+      batch.done.reject(storageFailure(error, this.db.name));
+    }
+  }
+
   close(): void {
-    this.#flush();
+    this.flush();
     this.db.close();
   }
 
@@ -110,18 +130,6 @@ export class Store {
       }
     };
     setTimeout(retry, RETRY_MS).unref();
-  }
-
-  #flush(): void {
-    const batch = this.#batch;
-    if (!batch) return;
-    this.#batch = undefined;
-    try {
-      this.#runAll(batch.writes);
-      batch.done.resolve();
-    } catch (error) {
-      batch.done.reject(storageFailure(error, this.db.name));
-    }
   }
 
   #prepare(sql: string): Database.Statement {
