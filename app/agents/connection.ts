@@ -33,8 +33,8 @@ const HUB_LOST = new Failure(
   'The hub went away during the call. When it is back, send the identical call: an action that ran is not repeated.',
 );
 
-/** A socket that has lain idle through a laptop's sleep may be dead without a word. */
-const IDLE_MS = 60_000;
+/** A sleeping laptop or a dropped tailnet leaves a socket dead without a word. */
+const CHECK_MS = 15_000;
 const HANDSHAKE_MS = 20_000;
 
 const lines = new Map<string, Line>();
@@ -56,7 +56,8 @@ class Line {
   readonly #socket: WebSocket;
   readonly #open = new Map<number, OpenRequest>();
   readonly #early: string[] = [];
-  readonly #idle = setTimeout(() => this.#open.size === 0 && this.#end(HUB_LOST), IDLE_MS).unref();
+  readonly #checks = setInterval(() => this.#check(), CHECK_MS).unref();
+  #awaitsPong = false;
   #raw: Socket | undefined;
 
   constructor(key: string, { url, token, session = '' }: HubAccess) {
@@ -73,6 +74,8 @@ class Line {
           .then(failureFrom, () => HUB_DOWN)
           .then((failure) => this.#end(failure));
       })
+      // Any byte counts as the pong, which a large result on a slow link holds up.
+      .on('open', () => this.#raw?.on('data', () => (this.#awaitsPong = false)))
       .on('open', () => this.#early.splice(0).forEach((message) => this.#send(message)))
       .on('message', (data: Buffer) => this.#hear(data))
       // Before the upgrade, no request has left.
@@ -97,7 +100,6 @@ class Line {
     } finally {
       signal?.removeEventListener('abort', giveUp);
       this.#open.delete(id);
-      this.#idle.refresh();
       if (this.#open.size === 0) this.#raw?.unref();
     }
   }
@@ -105,6 +107,12 @@ class Line {
   #send(message: string): void {
     if (this.#socket.readyState === WebSocket.CONNECTING) this.#early.push(message);
     else this.#socket.send(message);
+  }
+
+  #check(): void {
+    if (this.#awaitsPong) return this.#end(HUB_LOST);
+    this.#awaitsPong = this.#socket.readyState === WebSocket.OPEN;
+    if (this.#awaitsPong) this.#socket.ping();
   }
 
   #hear(data: Buffer): void {
@@ -117,7 +125,7 @@ class Line {
 
   #end(why: Failure): void {
     if (lines.get(this.#key) === this) lines.delete(this.#key);
-    clearTimeout(this.#idle);
+    clearInterval(this.#checks);
     for (const { reject } of this.#open.values()) reject(why);
     this.#socket.terminate();
   }

@@ -70,6 +70,16 @@ describe.each(MODES.slice(1, 3))('$name', (mode) => {
     },
   );
 
+  test('Enter is not pressed when the typing has changed what was approved', async () => {
+    const changes = ["price.textContent = '$420'", "value = value + ' Lovelace'"];
+    for (const change of changes) {
+      const { act, state } = await open(SHOP.replace('id=who', `id=who oninput="${change}"`), mode);
+      const { text } = await approved(await act('type', { target: '#who', text: 'Ada', submit: true }));
+      expect(text).toMatch(/^interrupted.*needs approval/);
+      expect(await state('log')).toEqual([]);
+    }
+  });
+
   test('keys, choices, drops and icons ask too', async () => {
     const { act, state } = await open(
       `<script>log = []</script><section><textarea id=note aria-label="Message Kim" onkeydown="log.push(event.key)"></textarea></section>

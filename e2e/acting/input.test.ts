@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { handleIn, refIn } from '../harness/ride.ts';
+import { handleIn, refIn, until } from '../harness/ride.ts';
 import { MODES, shareRide } from './modes.ts';
 
 const shared = shareRide();
@@ -110,6 +110,27 @@ describe.each(MODES)('$name', (mode) => {
     expect(await fail('type', { target: '#pw', text: 'hunter22' })).not.toContain('hunt');
     expect(await fail('type', { target: '#fixed', text: 'x' })).toMatch(/^read_only/m);
     expect(await fail('type', { target: '#a', text: 'x\ny' })).toMatch(/^invalid_value/m);
+  });
+
+  test('reads back an amount, and a field that the page has built anew', async () => {
+    const { act, fail, state } = await open(
+      `${LOG}<input id=sum oninput="value = value.replace(/\\D/g, ''); navigator.sendBeacon('/draft')">
+      <form id=f onsubmit="event.preventDefault(); log.push('sent')"></form><script>
+      (draw = () => (f.innerHTML = '<input name=q value=3 oninput="draw(); f.q.focus()">'))()</script>`,
+      mode,
+    );
+    expect(await fail('type', { target: '#sum', text: '12.50' })).toMatch(/^not_accepted.*"1250"/);
+    await until('its request to be told', async () => (await act('snapshot')).includes('earlier: sent POST'));
+    expect(await fail('type', { target: '[name=q]', text: '7', submit: true })).toMatch(/"3".*Enter was not pressed/);
+    expect(await state('log')).toEqual([]);
+  });
+
+  test('reports what a key changed in a frame', async () => {
+    const inner = shared.ride.site.page(`<input onkeydown="o.textContent = 'Too short'"><p id=o></p>`, 'other.test');
+    const { act } = await open(`<h1>Around</h1><iframe src="${inner}"></iframe>`, mode);
+    const reply = await act('press_key', { target: 'input', key: 'Enter' });
+    expect(reply).toContain('Too short');
+    expect(reply).not.toContain('Around');
   });
 
   test('types slowly for an autocomplete, and presses keys', async () => {

@@ -65,6 +65,14 @@ describe('navigation', () => {
     expect(site.received(new URL(second).pathname)).toHaveLength(loads + 1);
   });
 
+  test('waits for an app that starts with several queries to one address', async () => {
+    shared.ride.site.route('/query', () => new Promise((resolve) => setTimeout(resolve, 80, 'Answer')));
+    const { text } =
+      await open(`<p id=out>Loading</p><script>const ask = () => fetch('/query', { method: 'POST' }).then((r) => r.text());
+      ask().then(ask).then(ask).then(ask).then((answer) => (out.textContent = answer))</script>`);
+    expect(text).toContain('Answer');
+  });
+
   test('leaves the view out when asked to, or when a batch goes on from it', async () => {
     const { site } = shared.ride;
     const { act, fail } = await open('<h1>Start</h1>');
@@ -207,7 +215,8 @@ describe('settling', () => {
     site.route('/later', () => 'OK');
     const { act } = await open(`<button id=a onclick="fetch('/hang')">Load</button>
       <button id=b onclick="setTimeout(() => fetch('/later?token=1', { method: 'PUT' }), 1000)">Soon</button>`);
-    expect(await act('click', { target: '#a' })).toContain('still_busy');
+    const steps = ['#a', '#b'].map((target) => ({ tool: 'click', target }));
+    expect(await act('batch', { steps })).toMatch(/steps from 2 on did not run.*still_busy/s);
     const first = await act('click', { target: '#b' });
     let seen = first;
     await expect.poll(async () => (seen += await act('snapshot'))).toMatch(/PUT.*\/later/);

@@ -135,6 +135,8 @@ test('a batch stops at the gate, and says how far it got', async () => {
   ];
   const reply = await ride.agent.ok('browser_batch', { tab, steps });
   expect(reply).toMatch(/^\S+ 1 of 3 steps done; steps from 3 on did not run\n1\..*\n2\. needs_approval t_/s);
+  const again = await ride.agent.ok('browser_batch', { tab, steps });
+  expect(again).toContain(`needs_approval ${ticketIn(reply)}\nNothing ran again`);
   await ride.approve();
   await ride.agent.settle(reply);
   expect(ride.site.received('/order').map(({ body }) => body)).toEqual([expect.stringContaining('2+Hill+Lane')]);

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import WebSocket from 'ws';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import WebSocket, { WebSocketServer } from 'ws';
 import { PillionClient } from '../../app/agents/client.ts';
 import type { CommandFrame } from '../../shared/protocol/frames.ts';
 import { connectOverStdio } from '../harness/cli.ts';
@@ -49,6 +50,20 @@ test('a request that is too large is refused alone, and many calls share one con
   const calls = Array.from({ length: 30 }, () => client.run('browser_devices', {}));
   await expect(client.run('browser_tabs', { query: 'a'.repeat(5e6) })).rejects.toMatchObject({ code: 'too_large' });
   for (const { devices } of await Promise.all(calls)) expect(devices).toHaveLength(1);
+});
+
+test('a call to a hub that has gone silent ends', async () => {
+  const silent = new WebSocketServer({ host: '127.0.0.1', port: 0, autoPong: false });
+  await once(silent, 'listening');
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const { port } = silent.address() as AddressInfo;
+  const call = new PillionClient({ url: `http://127.0.0.1:${port}/mcp`, token: 'any' }).call('browser_devices', {});
+  const [socket] = await once(silent, 'connection');
+  await once(socket, 'message');
+  vi.advanceTimersByTime(30_000);
+  vi.useRealTimers();
+  await expect(call).rejects.toMatchObject({ code: 'hub_lost' });
+  silent.close();
 });
 
 test('any text crosses the stdio bridge whole', async () => {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import type { Reply } from '../harness/agent.ts';
 import { until } from '../harness/ride.ts';
@@ -51,6 +52,17 @@ test('a visible tab is pictured without the debugger', async () => {
   expect(picture.pink).toBe(0);
   expect(await ride().browser.inWorker('chrome.storage.session.get("debuggerSessions")')).toEqual({});
   expect((await examine(await page.call('take_screenshot', { labels: true }))).pink).toBeGreaterThan(50);
+});
+
+test('a secret that a busy page has just removed is not pictured', async () => {
+  const page = await visit(`<div id=step>${SECRET}</div>`);
+  await page.snapshot();
+  // The picture is to be taken from the screen, whose quota an earlier test may have used.
+  await delay(1100);
+  await page.evaluate(
+    'void setTimeout(() => { for (const end = Date.now() + 400; Date.now() < end; ); step.replaceChildren() })',
+  );
+  expect((await examine(await page.call('take_screenshot'))).red).toBe(0);
 });
 
 test.each([

@@ -49,6 +49,8 @@ export interface Scene {
   /** The part on the screen after a pinch, and the device pixels for each CSS pixel. */
   screen: { x: number; y: number; scale: number };
   secrets: Box[];
+  /** The screen lags behind the page. False only where it can show nothing to blank, however far behind it is. */
+  mayLag: boolean;
   frames: { box: Box; number?: number }[];
   labels: { box: Box; ref: string }[];
   target?: Box;

@@ -108,7 +108,8 @@ function abridged(outcome: Outcome): Outcome {
   const report = outcome.output as OutputOf<'browser_click'>;
   const isView = formatter === formatArrival || report.cursor !== undefined;
   if (!isView && report.text.length <= MAX_EARLIER_CHANGES) return outcome;
-  const kept = report.text.slice(0, Math.max(0, report.text.lastIndexOf('\n', MAX_EARLIER_CHANGES)));
+  const start = report.text.slice(0, MAX_EARLIER_CHANGES).toWellFormed();
+  const kept = start.replace(/\n[^\n]{0,150}$/, '');
   return { ...outcome, output: { ...report, text: isView ? '' : `${kept}\n…`.trim(), cursor: undefined } };
 }
 

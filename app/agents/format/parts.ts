@@ -73,6 +73,11 @@ export function formatPageText(page: PageText): Formatted {
   };
 }
 
+function dialogLine({ type, message }: NonNullable<ActionReport['dialog']>, synthetic = false): string {
+  if (synthetic && type === 'alert') return `the page showed an alert: ${quoted(message, 1000)}`;
+  return `${type} dialog is open: ${quoted(message, 1000)}. Answer it with browser_handle_dialog.`;
+}
+
 export function formatAction(report: ActionReport, ifNothing = ['done; nothing else changed']): Formatted {
   const { effects = [], dialog, notes = [], text } = report;
   const navigated = effects.some(({ kind }) => kind === 'navigation');
@@ -80,9 +85,7 @@ export function formatAction(report: ActionReport, ifNothing = ['done; nothing e
     ...effects.map((effect) =>
       effect.kind === 'navigation' && effect.url === report.url ? 'navigated' : effectLine(effect),
     ),
-    ...(dialog
-      ? [`${dialog.type} dialog is open: ${quoted(dialog.message, 1000)}. Answer it with browser_handle_dialog.`]
-      : []),
+    ...(dialog ? [dialogLine(dialog, report.synthetic)] : []),
     ...(report.stillBusy ? ['still_busy: the page is still working. Use browser_wait_for.'] : []),
   ];
   const lines = [

@@ -47,7 +47,7 @@ export class Aftermath {
 
   /** Replaces the browser's tab ids in `output` with handles, and returns what the audit log should add. */
   absorb(ticket: Ticket, holder: Holder, device: Device, output: Observed, acted: ActionFacts[]): Partial<AuditEvent> {
-    const { tabUse, tickets } = this.#deps;
+    const { tabUse } = this.#deps;
     const { record } = ticket;
     record.tabNumber ??= output.tabId === undefined ? undefined : device.mirror.withBrowserId(output.tabId)?.number;
     const key = record.tabNumber === undefined ? undefined : tabKey(device.id, record.tabNumber);
@@ -61,14 +61,7 @@ export class Aftermath {
       if (key && gate) tabUse.endFlow(key, gate.category);
       else if (key && leadsTo) tabUse.noteFlow(key, leadsTo);
     }
-    this.#recent.set(record.id, {
-      holder,
-      deviceId: device.id,
-      key,
-      about: tickets.about(ticket),
-      at: record.createdAt,
-    });
-    if (this.#recent.size > REMEMBERED_ACTIONS) this.#recent.delete(this.#recent.keys().next().value ?? '');
+    this.expectEffects(ticket, holder, device);
 
     const actions = loggedActions(acted);
     const landedOn = output.url && hostOf(output.url) !== record.site ? hostOf(output.url) : undefined;
@@ -80,6 +73,15 @@ export class Aftermath {
         landedOn,
       },
     };
+  }
+
+  /** Call it as an action is sent, since one that fails has effects too, and again once its tab is known. */
+  expectEffects(ticket: Ticket, holder: Holder, device: Device): void {
+    const { id, tabNumber, createdAt } = ticket.record;
+    const key = tabNumber === undefined ? undefined : tabKey(device.id, tabNumber);
+    this.#recent.delete(id);
+    this.#recent.set(id, { holder, deviceId: device.id, key, about: this.#deps.tickets.about(ticket), at: createdAt });
+    if (this.#recent.size > REMEMBERED_ACTIONS) this.#recent.delete(this.#recent.keys().next().value ?? '');
   }
 
   absorbLate(device: Device, ticketId: string, effects: Effect[]): void {

@@ -30,6 +30,7 @@ import { stepKey, type Tickets } from './tickets.ts';
 const HISTORY_WAIT_MS = 3000;
 const REPEATED =
   'This answers an identical earlier call, whose answer you never got. It ran once. Call again to repeat it.';
+const BATCH_WAITS = 'Nothing ran again: the identical batch has stopped at this step, which still waits.';
 
 interface Deps {
   home: string;
@@ -99,6 +100,9 @@ export class Dispatcher {
       }
 
       let earlier = findEarlier();
+      const waitingStep =
+        earlier || key || name !== 'browser_batch' ? undefined : tickets.stepAwaitingApproval(fingerprint);
+      if (waitingStep) return { ...(await answers.answer(waitingStep, caller, { until: 0 })), notes: [BATCH_WAITS] };
       let carried: Carried[] = [];
       if (!earlier) {
         place = policy.locate(caller.agent, commandNamed(name), input);
@@ -125,6 +129,7 @@ export class Dispatcher {
           fingerprint,
           idempotencyKey: key,
           parent: nested?.parent,
+          parentFingerprint: nested?.parent && tickets.find(nested.parent)?.record.fingerprint,
           carried,
           tool: nested?.tool ?? (name === tool ? undefined : tool),
         },
@@ -161,7 +166,7 @@ export class Dispatcher {
     name: CommandName,
     input: Input,
     { device, tab }: Place,
-    known: Pick<TicketRecord, 'fingerprint' | 'idempotencyKey' | 'parent' | 'carried' | 'tool'>,
+    known: Pick<TicketRecord, 'fingerprint' | 'idempotencyKey' | 'parent' | 'parentFingerprint' | 'carried' | 'tool'>,
     notAfter = Infinity,
   ): Ticket {
     const { tickets, queue, settings } = this.#deps;

@@ -189,6 +189,7 @@ export class Queue {
     if (isAction(command) && record.parent) tickets.noteActed(record.parent);
     record.state = 'sent';
     record.site ??= tab && hostOf(tab.state.url);
+    if (isAction(command)) this.#deps.aftermath.expectEffects(ticket, holder, device);
     record.permit = permitFor(record, holder.agent, device, tab, key ? tabUse.flow(key) : []);
     const frame = frameOf(record, holder.agent, device);
     const { link } = device;

@@ -28,6 +28,7 @@ export interface TicketRecord {
   idempotencyKey?: string;
   /** The hub command that dispatched it. */
   parent?: string;
+  parentFingerprint?: string;
   deviceId?: string;
   tabNumber?: number;
   site?: string;

@@ -76,6 +76,11 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
     return this.#open.values().find((ticket) => isAbandoned(ticket) && isWorthRepeating(ticket)) ?? stored();
   }
 
+  /** A batch ends at a step that waits for approval. The same batch again would repeat the steps before it. */
+  stepAwaitingApproval(fingerprint: string): Ticket | undefined {
+    return this.#open.values().find(({ record }) => record.parentFingerprint === fingerprint && record.asking);
+  }
+
   add(ticket: Ticket): void {
     this.#open.set(ticket.id, ticket);
     this.#deps.changes.announce('queue');

@@ -1,10 +1,12 @@
 import { parseArguments } from '../../../shared/commands/arguments.ts';
 import { commandNamed, isCommandName, type CommandName, type InputOf } from '../../../shared/commands/catalogue.ts';
+import { isAction } from '../../../shared/commands/define.ts';
 import type { BatchStep } from '../../../shared/commands/outcome.ts';
 import { Failure, messageOf } from '../../../shared/failure.ts';
 import type { HubHandlers } from '../dispatch/hub-jobs.ts';
 
 type Step = InputOf<'browser_batch'>['steps'][number];
+type StepOutput = { url?: string; dialog?: object; question?: string; stillBusy?: boolean };
 
 /** Every step is checked before the first runs, so that a typo in the last leaves nothing half done. */
 function planStep({ tool, ...parameters }: Step, index: number, tab: string): { name: CommandName; input: object } {
@@ -22,6 +24,12 @@ function planStep({ tool, ...parameters }: Step, index: number, tab: string): { 
   }
 }
 
+/** An action on a page that is still working would go by what is about to change. */
+function blocks({ question, dialog, stillBusy }: StepOutput, next: CommandName | undefined): boolean {
+  if (question !== undefined || (dialog && next !== 'browser_handle_dialog')) return true;
+  return stillBusy === true && next !== undefined && isAction(commandNamed(next));
+}
+
 export const batchHandlers: HubHandlers<'browser_batch'> = {
   async browser_batch({ tab, steps }, job) {
     const planned = steps.map((step, index) => planStep(step, index, tab));
@@ -29,11 +37,9 @@ export const batchHandlers: HubHandlers<'browser_batch'> = {
     for (const [index, { name, input }] of planned.entries()) {
       job.progress({ progress: index, total: planned.length, message: name });
       const outcome = await job.dispatch(name, input, { step: String(index), notAfter: job.expiresAt });
-      const { url, dialog, question } =
-        outcome.status === 'done' ? (outcome.output as { url?: string; dialog?: object; question?: string }) : {};
-      started.push({ url, outcome });
-      const isBlocked = question ?? (dialog && planned[index + 1]?.name !== 'browser_handle_dialog');
-      if (outcome.status !== 'done' || isBlocked) break;
+      const output: StepOutput = outcome.status === 'done' ? (outcome.output as StepOutput) : {};
+      started.push({ url: output.url, outcome });
+      if (outcome.status !== 'done' || blocks(output, planned[index + 1]?.name)) break;
     }
     return { total: planned.length, steps: started };
   },

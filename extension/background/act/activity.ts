@@ -11,6 +11,7 @@ const LATE_MS = 5000;
 const COMPILE_MS = 1000;
 const MAX_EFFECTS = 20;
 const MAX_ADDRESSES = 1000;
+const STARTING_QUERIES = 20;
 const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const ABORTED = 'net::ERR_ABORTED';
 
@@ -137,8 +138,9 @@ export class Activity {
     if (this.timesAsked.size >= MAX_ADDRESSES) return;
     const times = (this.timesAsked.get(address) ?? 0) + 1;
     this.timesAsked.set(address, times);
-    // What is asked for again and again is polled.
-    if (this.frameIds.has(frameId) && times <= 2 && !ANALYTICS.test(address)) this.pending.set(requestId, request);
+    // What is asked for again and again is polled, but an app may start with many queries to one address.
+    const isPolled = times > (this.navigated ? STARTING_QUERIES : 2);
+    if (this.frameIds.has(frameId) && !isPolled && !ANALYTICS.test(address)) this.pending.set(requestId, request);
   }
 
   requestEnded({ requestId, type, statusCode }: RequestEnd): void {

@@ -126,6 +126,10 @@ async function readBack(scene: Scene, fields: Field[]): Promise<(Readback & { la
   return (await Promise.all(groups)).flat();
 }
 
+function holdings(read: (Readback & { label: string })[]): string {
+  return read.map(({ label, holds }) => `${label} holds ${quoted(holds)}`).join('; ');
+}
+
 /** `isFinal`: the page has had its time to put a value back. */
 async function verify(scene: Scene, fields: Field[], isFinal: boolean): Promise<void> {
   if (scene.activity.navigated || scene.seen.dialog) return;
@@ -134,16 +138,17 @@ async function verify(scene: Scene, fields: Field[], isFinal: boolean): Promise<
   if (refused.length > 0) {
     // An editor may draw its text late.
     if (!isFinal) return settle(scene).then(() => verify(scene, fields, true));
-    const holds = refused.map(({ label, holds: value }) => `${label} holds ${quoted(value)}`).join('; ');
+    const undone = scene.remaining ? ` ${scene.remaining} was not pressed.` : '';
     throw new Failure(
       'not_accepted',
-      `The page did not keep what was entered: ${holds}. Check its format or length, or type slowly.`,
+      `The page did not keep what was entered: ${holdings(refused)}.${undone} Check its format or length, or type slowly.`,
     );
   }
   for (const { label, holds } of read.filter(({ state }) => state === 'unshown')) {
     scene.notes.push(`The option was clicked, but ${label} still shows ${quoted(holds)}. It may not have been chosen.`);
   }
-  if (read.some(({ state }) => state === 'reformatted')) scene.notes.push('The page has reformatted what was entered.');
+  const reformatted = read.filter(({ state }) => state === 'reformatted');
+  if (reformatted.length > 0) scene.notes.push(`The page has reformatted what was entered: ${holdings(reformatted)}.`);
 }
 
 /** One trip for all that the top frame holds, and one more for each of the others. */

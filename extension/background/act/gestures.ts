@@ -102,9 +102,14 @@ function judge(scene: Scene, verdict: Verdict, label: string): void {
   }
 }
 
-/** What the classifier goes by that typing and hovering should leave alone. */
-function essenceOf({ gesture, key, control, form, dialog }: ActionFacts): string {
-  return JSON.stringify([gesture, key, control.name, control.href, form?.action, form?.submitName, dialog?.title]);
+const AMOUNT = /(?:\p{Sc}|\b[A-Z]{3}) ?\d[\d.,]*|\d[\d.,]* ?(?:\p{Sc}|[A-Z]{3}\b)/gu;
+
+/** What the classifier and the person go by. Typing and hovering may change the rest, such as a count of letters. */
+function essenceOf({ gesture, key, control, form, dialog, around }: ActionFacts): string {
+  const values = form?.values.map(({ value }) => value.replaceAll(/\s/g, ''));
+  const amounts = `${around} ${dialog?.text}`.match(AMOUNT);
+  const sent = [form?.action, form?.submitName, values, amounts];
+  return JSON.stringify([gesture, key, control.name, control.href, sent, dialog?.title]);
 }
 
 /** A later step's facts were cleared with the call's. They are asked about again only if they now mean something else. */

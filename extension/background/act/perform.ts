@@ -72,6 +72,8 @@ export async function conclude(scene: Scene, script: Script): Promise<ActionRepo
     const dialog = hasCode(error, 'dialog_open') ? await openDialog(scene.activity.tabId) : undefined;
     if (dialog) suspend(scene, script);
     else void scene.finish(false);
+    // An error has no room for what the action set off, which the log and the next result must still have.
+    if (scene.hasLanded && !dialog) scene.job.reportLate(scene.activity.effects);
     if (scene.hasLanded && hasCode(error, 'page_unresponsive')) {
       throw new Failure('outcome_unknown', 'The input was sent, and then the page stopped answering. Take a snapshot.');
     }

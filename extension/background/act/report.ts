@@ -36,9 +36,10 @@ async function viewPart(scene: Scene): Promise<PagePart> {
 async function changesPart(scene: Scene): Promise<PagePart> {
   const hasTop = scene.frames.values().some(({ number }) => number === 0);
   const parts = await scene.finish(scene.text === undefined);
-  const [top] = parts;
-  if (!top || !hasTop) return viewPart(scene);
-  const { url, title, hidden } = top;
+  const [first] = parts;
+  if (!first || (!hasTop && scene.seen.started === 'navigation')) return viewPart(scene);
+  // Keys and scrolling in a frame never enter the page around it.
+  const { url, title, hidden } = hasTop ? first : { ...first, ...(await tabPart(scene)) };
   if (url !== scene.activity.startUrl) scene.activity.add({ kind: 'navigation', url });
   const text = scene.text ?? parts.flatMap((part) => part.text || []).join('\n');
   return { url, title, text, notes: hidden ? ['The tab is hidden, so the page may not have drawn everything.'] : [] };

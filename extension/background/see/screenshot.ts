@@ -2,7 +2,7 @@ import type { InputOf } from '../../../shared/commands/catalogue.ts';
 import type { Picture } from '../../../shared/commands/results.ts';
 import { Failure } from '../../../shared/failure.ts';
 import type { Box } from '../../../shared/page/core.ts';
-import { refuseIfDialogOpen, withDebugger } from '../debugger/session.ts';
+import { withDebugger } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { hasCode } from '../pages/call.ts';
 import { pageOf, type Frame } from '../pages/frames.ts';
@@ -18,8 +18,6 @@ const LONGEST_SIDE = 2000;
 /** In device pixels. The browser's textures end not far beyond. */
 const LONGEST_CAPTURE = 16_000;
 
-const hadBlanks = new WeakSet<Frame>();
-
 function isWithin(inner: Box, outer: Box): boolean {
   const shared = overlap(inner, outer);
   return shared !== undefined && shared.width > inner.width - 1 && shared.height > inner.height - 1;
@@ -32,7 +30,7 @@ function areaOf(stage: Stage, fullPage: boolean): Box {
 }
 
 /** The debugger is for what the screen cannot give: a hidden tab, or a third picture within a second. */
-async function captureViewport(job: Job, top: Frame, mustBeFresh: boolean): Promise<string> {
+async function captureViewport(job: Job, top: Frame, stage: Stage, scrolled: boolean): Promise<string> {
   const onScreen = await isOnScreen(job.tab.id);
   if (!onScreen || quotaWait() > 0) {
     try {
@@ -43,7 +41,7 @@ async function captureViewport(job: Job, top: Frame, mustBeFresh: boolean): Prom
     }
     while (quotaWait() > 0) await pause(quotaWait());
   }
-  if (mustBeFresh) await awaitPaint(job, top);
+  if (stage.mayLag || scrolled) await awaitPaint(job, top);
   return captureScreen(job);
 }
 
@@ -69,7 +67,6 @@ export async function screenshot(input: InputOf<'browser_take_screenshot'>, job:
   const { target, fullPage = false } = input;
   if (target && fullPage) throw new Failure('invalid_arguments', 'Give target or fullPage, not both.');
   const top = await pageOf(job);
-  await refuseIfDialogOpen(top.tabId);
   const revealed = target
     ? await onTarget(job, target, async (frame) => ({
         frame,
@@ -80,9 +77,6 @@ export async function screenshot(input: InputOf<'browser_take_screenshot'>, job:
   const labels = input.labels ? (fullPage ? 'page' : 'viewport') : undefined;
   let area: Box = { x: 0, y: 0, width: 0, height: 0 };
   let isWholeShot = true;
-  // Most pages have nothing to blank. Their picture is taken while they are measured, and dropped if they do.
-  let early = target || fullPage || hadBlanks.has(top) ? undefined : captureViewport(job, top, false);
-  early?.catch(() => undefined);
   const { shot, stage } = await shoot(job, top, { target: revealed, labels }, async (measured): Promise<Shot> => {
     if (target && !measured.target) throw noPicture('the target lies outside its frame');
     area = areaOf(measured, fullPage);
@@ -90,12 +84,7 @@ export async function screenshot(input: InputOf<'browser_take_screenshot'>, job:
     isWholeShot = beyond || (!target && !fullPage);
     if (beyond)
       return { data: await captureBeyond(job, measured, area), x: area.x, y: area.y, scale: measured.screen.scale };
-    const [taken, hasBlanks] = [early, measured.blanks.length > 0];
-    early = undefined;
-    if (hasBlanks) hadBlanks.add(top);
-    if (taken && !hasBlanks) return { data: await taken, ...measured.screen };
-    await taken?.catch(() => undefined);
-    return { data: await captureViewport(job, top, hasBlanks || revealed !== undefined), ...measured.screen };
+    return { data: await captureViewport(job, top, measured, revealed !== undefined), ...measured.screen };
   });
 
   const blanks = stage.blanks.filter((box) => overlap(box, area));

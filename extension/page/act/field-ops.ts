@@ -6,10 +6,9 @@ import { folded } from '../../../shared/page/wording.ts';
 import { inOnePass } from '../core/pass.ts';
 import { describe } from '../core/refs.ts';
 import { resolveTarget } from '../core/targets.ts';
-import { valueOf } from '../core/values.ts';
 import { editableKind, isChecked, isToggle, signatureOf } from './controls.ts';
 import { changeFacts, keyFacts, toggleFacts, typeFacts } from './facts.ts';
-import { checkState, checkValue, fieldAt, readBack, textOf, writeField, type Field } from './fields.ts';
+import { checkState, checkValue, fieldAt, heldText, readBack, textOf, writeField, type Field } from './fields.ts';
 import { moveFocus } from './focus.ts';
 import type { Planned } from './form-facts.ts';
 import { heldElement, hold } from './held.ts';
@@ -70,8 +69,12 @@ function plan({ target, value }: FieldEntry): PlannedField {
   const field = fieldAt(resolveTarget(target), value);
   const { element, method } = field;
   checkValue(field);
-  const before = method === 'combobox' ? valueOf(element) : undefined;
-  plans.set(element, { ...field, before, signature: signatureOf(element), decided: plannedText(field) });
+  plans.set(element, {
+    ...field,
+    before: heldText(element),
+    signature: signatureOf(element),
+    decided: plannedText(field),
+  });
   const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
   return { held: hold(element), label: describe(element), method, endsWithEnter };
 }

@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/failure.ts';
 import type { FieldMethod, FieldValue, Readback } from '../../../shared/page/act.ts';
+import { howKept } from '../../../shared/page/kept.ts';
 import { describe } from '../core/refs.ts';
 import { roleOf } from '../core/roles.ts';
 import { queryAll } from '../core/tree.ts';
@@ -28,7 +29,7 @@ export interface Field {
   method: FieldMethod;
   /** For a choice, each option; for a toggle, "true" or "false"; otherwise the text. */
   values: string[];
-  /** What a combobox showed before it was touched. */
+  /** What it held before it was touched. */
   before?: string;
 }
 
@@ -163,7 +164,7 @@ function stateOf(field: Field): Readback['state'] {
   if (method === 'check' || method === 'toggle') return exactIf(String(isChecked(element)) === text);
   if (method === 'combobox') {
     // It may show a choice in other words, such as "+44" for a country, or be a menu of commands that shows none.
-    const isShown = values.every((value) => showsChoice(element, value)) || valueOf(element) !== field.before;
+    const isShown = values.every((value) => showsChoice(element, value)) || heldText(element) !== field.before;
     return isShown ? 'exact' : 'unshown';
   }
   if (method === 'segments') return exactIf(holdsSegments(element, text));
@@ -172,26 +173,33 @@ function stateOf(field: Field): Readback['state'] {
     const input = element as HTMLInputElement;
     return exactIf(input.value === normalised(input, text));
   }
-  // A row of code boxes takes one character in each.
-  const holders = typedInto.has(element) ? [...typedInto] : [element];
-  const held = holders.map((one) => (isTextField(one) ? one.value : (one as HTMLElement).innerText)).join('');
-  const spaced = (one: string): string => one.replaceAll(/[\s\u200b\ufeff]+/g, ' ').trim();
-  if (spaced(held) === spaced(text)) return 'exact';
-  // Masks add and drop punctuation, and completion adds to the end. Text that doubled or was cut is another matter.
-  const bare = (one: string): string => one.replaceAll(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  const kept = bare(text) ? bare(held).split(bare(text)).length === 2 : bare(held) === '';
-  return kept ? 'reformatted' : 'refused';
+  return howKept(text, heldText(element), field.before ?? '');
 }
 
-export function readBack(field: Field): Readback {
+/** It never leaves the page. */
+export function heldText(element: Element): string {
+  // A row of code boxes takes one character in each.
+  const holders = typedInto.has(element) ? [...typedInto] : [element];
+  return holders.map((one) => (isTextField(one) ? one.value : (one as HTMLElement).innerText)).join('');
+}
+
+/** Some pages build a field anew as it changes. */
+function successorOf(field: Element): Element | undefined {
+  const [id, name] = ['id', 'name'].map((attribute) => CSS.escape(field.getAttribute(attribute) ?? ''));
+  const [only, another] = id || name ? queryAll(field.localName + (id ? `#${id}` : `[name=${name}]`)) : [];
+  return another ? undefined : only;
+}
+
+export function readBack(planned: Field): Readback {
+  const element = planned.element.isConnected ? planned.element : successorOf(planned.element);
   // A field that the page has taken away, as a search box does, has been heard.
-  if (!field.element.isConnected) return { state: 'exact', holds: '' };
+  if (!element) return { state: 'exact', holds: '' };
+  const field = { ...planned, element };
   const state = stateOf(field);
   if (state === 'exact') return { state, holds: '' };
-  const { element, method } = field;
   const holds = isToggle(element)
     ? String(isChecked(element))
-    : method === 'segments'
+    : field.method === 'segments'
       ? element.textContent
       : valueOf(element);
   return { state, holds: (holds ?? '').slice(0, 200) };

@@ -1,7 +1,6 @@
 import { Failure, toFailureData } from '../../../shared/failure.ts';
 import { PAGE_PORT, type FromPage, type ToPage } from '../../../shared/page/core.ts';
 import { continueRefs, forgetRefs, nextRef } from './refs.ts';
-import { watchPasswordToggles } from './secrets.ts';
 
 type Ops = Record<string, (input: never, signal: AbortSignal) => unknown>;
 
@@ -40,11 +39,11 @@ function answerCalls(port: chrome.runtime.Port, ops: Ops): void {
 }
 
 /** Answers the worker. A restarted worker injects the script again, and the first copy keeps serving. */
-export function serve(ops: Ops): void {
+export function serve(ops: Ops, onFirst: () => void): void {
   const world = globalThis as { pillionServes?: true };
   if (world.pillionServes) return;
   world.pillionServes = true;
-  watchPasswordToggles();
+  onFirst();
   // A page that returns from the back/forward cache gets new refs, like one that loads again.
   addEventListener('pagehide', (event) => event.isTrusted && forgetRefs());
   chrome.runtime.onConnect.addListener((port) => {

@@ -2,13 +2,15 @@ import { Failure } from '../../../shared/failure.ts';
 import type { Box } from '../../../shared/page/core.ts';
 import type { Scene } from '../../../shared/page/see.ts';
 import { FRAME_OWNERS, contentBox, frameNumberOf } from '../core/frames.ts';
+import { oncePerPass } from '../core/pass.ts';
 import { refOf } from '../core/refs.ts';
 import { CONTROL_SELECTOR, isControl } from '../core/roles.ts';
 import { isSecret } from '../core/secrets.ts';
 import { isSeen } from '../core/seen.ts';
 import { resolveTarget } from '../core/targets.ts';
-import { contains, elementAt, queryAll } from '../core/tree.ts';
+import { allShadowRoots, contains, elementAt, queryAll } from '../core/tree.ts';
 import { valueOf } from '../core/values.ts';
+import { mayShowRemoved } from './removals.ts';
 import { identity, isPdf } from './view.ts';
 
 const MOST_LABELS = 400;
@@ -22,14 +24,23 @@ function boxOf(element: Element): Box {
 
 const isDrawn = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
 
+const allSecretFields = oncePerPass(() =>
+  queryAll('input,textarea,select,[contenteditable],[role=textbox]').filter(isSecret),
+);
+const allFrameOwners = oncePerPass(() => queryAll(FRAME_OWNERS));
+
 function secretFields(): Element[] {
-  const fields = queryAll('input,textarea,select,[contenteditable],[role=textbox]');
-  return fields.filter((field) => isDrawn(field) && isSecret(field) && valueOf(field) !== '');
+  return allSecretFields().filter((field) => isDrawn(field) && valueOf(field) !== '');
+}
+
+/** A field may just have been emptied or hidden, a frame hidden, or either removed where no observer sees. */
+function mayLag(): boolean {
+  return mayShowRemoved() || [allSecretFields(), allFrameOwners(), allShadowRoots()].some(({ length }) => length > 0);
 }
 
 /** A PDF's viewer is a frame too, but shows the document that policy has allowed. */
 function frameOwners(): Element[] {
-  return isPdf() ? [] : queryAll(FRAME_OWNERS).filter(isDrawn);
+  return isPdf() ? [] : allFrameOwners().filter(isDrawn);
 }
 
 function labelsFor(area: 'viewport' | 'page'): Scene['labels'] {
@@ -56,6 +67,7 @@ export function scene(target?: string, labels?: 'viewport' | 'page'): Scene {
     page: { x: -scrollX, y: -scrollY, width: scrollWidth, height: scrollHeight },
     screen: { x: offsetLeft, y: offsetTop, scale: scale * devicePixelRatio },
     secrets: secretFields().map(boxOf),
+    mayLag: mayLag(),
     frames: frameOwners().map((owner) => ({ box: contentBox(owner), number: frameNumberOf(owner) })),
     labels: labels ? labelsFor(labels) : [],
     target: target === undefined ? undefined : boxOf(resolveTarget(target)),
