@@ -73,6 +73,8 @@ export class Ticket {
   settled: boolean;
   endIsStored: boolean;
   stored = false;
+  /** The write that marks it delivered is what drops it from memory. */
+  awaitsWrite = false;
   saves = 0;
   progress: Progress | undefined;
   /** A card that a running hub command has put up itself. */

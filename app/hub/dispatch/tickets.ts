@@ -108,7 +108,7 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
     const committed = (): void => {
       ticket.endIsStored = true;
       // It stays in memory until its waiters have had it, or a retry could miss it between the two.
-      setImmediate(() => this.#open.delete(ticket.id));
+      setImmediate(() => ticket.awaitsWrite || this.#open.delete(ticket.id));
       onStored?.();
     };
     void this.#deps.store.commitEventually(write, committed, ticket.settled).then(() => {
@@ -169,6 +169,7 @@ export class Tickets extends EventEmitter<{ ended: [Ticket] }> {
     if (!ticket.stored) return;
     // Until that write lands, memory must answer for it, or a deliberate repeat would look like a retry.
     this.#open.set(ticket.id, ticket);
+    ticket.awaitsWrite = true;
     void this.#deps.store.commitEventually(this.#writer(ticket), () => this.#open.delete(ticket.id), true);
   }
 
