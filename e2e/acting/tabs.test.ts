@@ -65,6 +65,14 @@ describe('navigation', () => {
     expect(site.received(new URL(second).pathname)).toHaveLength(loads + 1);
   });
 
+  test('goes back to a form that it has sent, out of the back/forward cache', async () => {
+    const { act } = await open('<form><input name=q><button>Go</button></form>');
+    for (const text of ['tea', 'pot', 'cup', 'tray']) {
+      expect(await act('type', { target: 'input', text, submit: true })).toContain(`?q=${text}`);
+      expect(await act('navigate', { url: 'back' })).toContain('button "Go"');
+    }
+  });
+
   test('waits for an app that starts with several queries to one address', async () => {
     shared.ride.site.route('/query', () => new Promise((resolve) => setTimeout(resolve, 80, 'Answer')));
     const { text } =

@@ -1,6 +1,7 @@
 import { Failure, messageOf } from '../../../shared/failure.ts';
 import { PAGE_PORT, type FromPage, type ToPage } from '../../../shared/page/core.ts';
 import { onDebuggerEvent, refuseIfDialogOpen } from '../debugger/session.ts';
+import { departureOf } from './departures.ts';
 import { numbersOf, saveNumbers, type TabNumbers } from './numbers.ts';
 
 /** One document in a tab. */
@@ -50,7 +51,11 @@ function closed(frame: Frame): void {
   for (const listener of closeListeners) listener(frame);
 }
 
-async function open(frame: Frame): Promise<Link> {
+function topOf(frame: Frame): Frame {
+  return frame.parent ? topOf(frame.parent) : frame;
+}
+
+async function open(frame: Frame, left: AbortSignal): Promise<Link> {
   const { tabId, documentId } = frame;
   const numbers = await numbersOf(tabId);
   try {
@@ -74,6 +79,10 @@ async function open(frame: Frame): Promise<Link> {
       `The browser lets no extension into this page (${messageOf(error)}). Go to another address.`,
     );
   }
+  if (left.aborted) {
+    closed(frame);
+    throw pageChanged();
+  }
   const port = chrome.tabs.connect(tabId, { documentId, name: PAGE_PORT });
   const link: Link = { port, numbers, heardAt: 0, waiting: new Map() };
   port.onMessage.addListener((message: FromPage) => {
@@ -88,12 +97,18 @@ async function open(frame: Frame): Promise<Link> {
     if (message.failure) call?.reject(new Failure(message.failure.code, message.failure.message));
     else call?.resolve(message.output);
   });
-  port.onDisconnect.addListener(() => {
-    // Reading it tells the browser that a port closed by the back/forward cache is expected.
-    Reflect.get(chrome.runtime, 'lastError');
+  const end = (): void => {
+    left.removeEventListener('abort', end);
+    port.disconnect();
     closed(frame);
     for (const call of link.waiting.values()) call.reject(pageChanged());
     link.waiting.clear();
+  };
+  left.addEventListener('abort', end);
+  port.onDisconnect.addListener(() => {
+    // Reading it tells the browser that a port closed by the back/forward cache is expected.
+    Reflect.get(chrome.runtime, 'lastError');
+    end();
   });
   return link;
 }
@@ -110,7 +125,9 @@ function post(link: Link, message: ToPage): boolean {
 
 /** Injects the page script, unless it is there or on its way. */
 export function linkTo(frame: Frame): Promise<Link> {
-  const opening = links.get(frame.documentId) ?? open(frame);
+  const left = departureOf(topOf(frame));
+  if (left.aborted) return Promise.reject(pageChanged());
+  const opening = links.get(frame.documentId) ?? open(frame, left);
   links.set(frame.documentId, opening);
   return opening;
 }

@@ -114,6 +114,8 @@ export function beginTurn(turn: Turn, target?: Element): void {
     const loads = new PerformanceObserver((list) => list.getEntries().forEach(({ name }) => begun.resources.add(name)));
     loads.observe({ type: 'resource' });
     signal.addEventListener('abort', () => loads.disconnect());
+    // The worker cannot reach a page in the back/forward cache, which may come back to the person.
+    addEventListener('pagehide', (event) => event.isTrusted && endTurn(false), { signal });
     addEventListener(PROBE_CHOOSER, (event) => catchChooser(begun, event), { capture: true, signal });
     navigation.addEventListener('navigate', (event) => (begun.leaving = event), { signal });
     navigation.addEventListener('currententrychange', () => (begun.leaving = undefined), { signal });
