@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getDocumentProxy } from 'unpdf';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { connectAgent } from '../harness/agent.ts';
 import { ROOT, scratchFolder } from '../harness/util.ts';
 import { ticketIn } from '../harness/ride.ts';
 import { BUILDS, filesIn, resultIn, textOfPdf, sharedRig } from './rig.ts';
@@ -151,6 +152,9 @@ describe.each(BUILDS)('with the %s build', (build) => {
     if (build === 'desktop')
       expect(await textOfPdf(filesIn(await app.call('export.pdf', { csv }))[0]!.bytes)).toContain('Oslo 1 4');
     expect(await app.tools({ check: true })).toContain('errors 0, warnings 0');
+    const other = await connectAgent(await rig.ride.call('agent_add', { name: `checker of ${build}` }));
+    expect(await other.error('app_tools', { tab: app.tab, check: true })).toMatch(/^tab_leased/);
+    await other.close();
   });
 });
 

@@ -64,10 +64,13 @@ export async function openPanel(browser: Browser, site: Site) {
     row,
     outline: async () => outlineOf(await tree()),
     /** Presses one of the buttons that a row shows under the pointer. */
-    async press(list: 'Unsorted tabs' | 'Library', text: string, label: string) {
-      await row(list, text).hover();
-      await row(list, text).getByRole('button', { name: label }).click();
-    },
+    press: (list: 'Unsorted tabs' | 'Library', text: string, label: string) =>
+      // A row that moves leaves the pointer, and hides its buttons.
+      until(`"${label}" to be pressed`, async () => {
+        await row(list, text).hover();
+        await row(list, text).getByRole('button', { name: label }).click({ timeout: 3000 });
+        return true;
+      }),
     undo: (message: string) =>
       page.getByRole('alertdialog').filter({ hasText: message }).getByRole('button', { name: 'Undo' }).click(),
     /** Opens real pages with these titles, from `host/path`, and returns their addresses. */

@@ -37,7 +37,7 @@ const inTabs = {
       'List a page\'s own tools (ABP or WebMCP) with schemas. Calling them beats clicking. name: one in full. check: ABP conformance. tab "hosted" lists apps in extensions.',
     input: z.strictObject({ ...onTab, name: name.optional(), check: z.boolean().optional() }),
     effect: 'read',
-    variant: hostedAs('hosted_tools'),
+    variant: (input) => hostedAs('hosted_tools')(input) ?? (input.check ? 'app_check' : undefined),
     say: ({ check }) => (check ? 'Check the app against ABP' : "List the app's tools"),
   }),
   app_call: defineCommand({
@@ -111,6 +111,8 @@ const pdfInput = z.strictObject({ ...onTab, tab: tab.optional(), html: z.string(
 
 export const appCommands = {
   ...inTabs,
+  /** The check ends the app's session, which may be another agent's. */
+  app_check: defineCommand({ ...inTabs.app_tools, group: 'internal', variant: undefined, disturbs: true }),
   hosted_tools: hosted(inTabs.app_tools),
   hosted_call: hosted(inTabs.app_call),
   hosted_answer: hosted(inTabs.app_answer),

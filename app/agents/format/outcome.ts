@@ -67,6 +67,7 @@ const FORMATTERS: Formatters = {
   ...archiveFormatters,
 
   app_tools: formatAppReport,
+  app_check: formatAppReport,
   app_call: formatAppReport,
   app_answer: formatAppReport,
   app_cancel: formatAppReport,

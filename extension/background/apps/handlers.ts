@@ -55,6 +55,7 @@ function inTab<Input>(run: (host: AppHost, input: Input) => Promise<AppReport>) 
 
 export const appHandlers: Handlers<keyof typeof appCommands> = {
   app_tools: inTab(APP_CLIENT.tools),
+  app_check: inTab(APP_CLIENT.tools),
   app_call: inTab(APP_CLIENT.call),
   app_answer: inTab(APP_CLIENT.answer),
   app_cancel: inTab(APP_CLIENT.cancel),
