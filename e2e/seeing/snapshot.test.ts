@@ -44,6 +44,110 @@ test('controls, lists and tables keep their structure', async () => {
   );
 });
 
+test('cells stay under their headers, and say what is sorted, selected or only drawn', async () => {
+  const page = await visit(`<table><tr><th aria-sort=descending>Day<th>Slot<th>Who
+    <tr><td rowspan=2>Mon<td>9<td>Ann<tr aria-selected=true><td>10<td>Bob<pre hidden></pre>
+    <tr><td role=button>Tue<td style="opacity:0">unseen<td><svg class=lucide-check width=9 height=9></svg></table>`);
+  const rows = ['| Day (descending) | Slot | Who |', '| Mon | 9 | Ann |', '| (selected) ↑ | 10 | Bob |'];
+  expect(withoutRefs(await page.snapshot()).split('\n ')).toEqual([
+    'table ""',
+    ...rows,
+    '| button "Tue" | | (check icon) |',
+  ]);
+  expect(
+    bodyOf(await page.ok('read'))
+      .split('\n')
+      .toSpliced(1, 1),
+  ).toEqual([...rows, '| Tue | | (check icon) |']);
+  expect(await page.ok('find', { text: 'Bob' })).toContain(rows[2]);
+});
+
+test('lists, mails and chats are in the order and the form in which they are drawn', async () => {
+  const page = await visit(`<ol type=a><li>One<li hidden>unseen<li>Two</ol><ol type=I start=14><li>Late</ol>
+    <table><tr><td><p>Dear Sam</p><p>Thanks</p></table>
+    <div style="display:flex;flex-direction:column-reverse;overflow:auto"><p>Newer<p>Older</div>
+    <p><del>$20</del> $15, 10<sup>-3</sup> café<b style="margin-left:8px">€4</b>`);
+  expect(withoutRefs(await page.snapshot())).toBe(
+    'a. One\nb. Two\nXIV. Late\ntable ""\n Dear Sam\n Thanks\nOlder\nNewer\n~~$20~~ $15, 10^-3 café €4',
+  );
+});
+
+test('what a name leaves out is still shown, and what it says is not repeated', async () => {
+  const page = await visit(`<label><input type=radio> Express <span aria-hidden=true>$12</span></label>
+    <p><label for=land>Country</label><button id=land>Belgium</button>
+    <p><label for=sum>Total</label> <output id=sum>7</output></p>
+    <label><input type=checkbox><span style="cursor:pointer">Gift</span>${' '.repeat(200)}</label>
+    <input type=radio value=red><select><option>S<option disabled>M</select>
+    <div role=listbox><div role=option aria-checked=true>Tea</div></div>
+    <button><i class=bi-plus hidden></i><i class=bi-bell></i>3</button>
+    <svg role=img aria-label=Sales><text y=20>Jan 40</text><text y=40 fill=none>unseen</text></svg>
+    <p><svg width=9 height=9><title>Failed</title><circle r=9 /></svg></p>
+    <div style="cursor:pointer">Card<div role=menu>Sure? <button>Yes</button></div></div>
+    <div tabindex=0><iframe srcdoc=Framed></iframe></div><article tabindex=0>${'Long post. '.repeat(20)}</article>`);
+  expect(withoutRefs(await page.snapshot()).split('\n')).toEqual([
+    'radio "Express"',
+    'Express $12',
+    'button "Country"',
+    '  Belgium',
+    'Total 7',
+    'checkbox "Gift"',
+    'radio "" value="red"',
+    'combobox "" value="S" options="S|M (disabled)"',
+    'listbox ""',
+    '  option "Tea" checked',
+    'button "3" icon=bell',
+    'img "Sales"',
+    'Jan 40',
+    'img "Failed"',
+    'clickable "Card"',
+    '  menu ""',
+    '   Sure?',
+    '   button "Yes"',
+    'clickable ""',
+    'iframe ""',
+    ' Framed',
+    `clickable ""${' Long post.'.repeat(20)}`,
+  ]);
+});
+
+test('a read keeps the ticks of drawn checkboxes, and the address of a long card', async () => {
+  const page =
+    await visit(`<p role=checkbox aria-checked=true>Tea<p><input type=checkbox style="opacity:0"><a href=#>Milk</a></p>
+    <a href="http://shop.test/card"><h3>Card</h3><p>${'word '.repeat(100)}</p></a>`);
+  expect(await page.ok('read')).toMatch(/☑ Tea\s+☐ Milk\s+<http:\/\/shop.test\/card>\s+### Card/);
+});
+
+test('find shows each match in a long paragraph, or says that there are more', async () => {
+  const page = await visit(`<p>${repeat(5, (index) => `${'hay '.repeat(80)}needle${index} `)}`);
+  const text = await page.ok('find', { text: 'needle' });
+  expect(text.match(/needle\d/g)).toEqual(['needle0', 'needle1', 'needle2']);
+  expect(text).toContain('more matches');
+});
+
+test('a scrolled log starts at the viewport, with its fixed bar and a way to its dialog', async () => {
+  const page = await visit(`<div style="height:40px"><button style="position:fixed;top:0;width:100%">Menu</button></div>
+    <pre style="margin:0;line-height:20px">${repeat(4000, (index) => `line ${index}\n`)}</pre>
+    <div role=dialog aria-label=Cookies style="position:fixed;bottom:0"><button>Accept</button></div>`);
+  await page.evaluate(`scrollTo(0, document.querySelector('pre').offsetTop + 20 * 2000)`);
+  const text = withoutRefs(await page.snapshot());
+  expect(text).toMatch(/^\[Starts at the viewport.*\nbutton "Menu"\nline 2000\nline 2001\n/);
+  expect(text).toContain('dialog "Cookies"');
+});
+
+test('no target reaches into a secret editor, or names a heading by its hidden words', async () => {
+  const page =
+    await visit(`<div contenteditable aria-label="Recovery phrase"><p id=words>hunter4 <a href=/>hunter5</a></div>
+    <button aria-labelledby=words></button><h2>One <span style="font-size:0">unseen</span></h2><h2>Two</h2>`);
+  const replies = [
+    await page.call('snapshot'),
+    await page.call('snapshot', { target: '#words' }),
+    await page.call('read', { target: '#words' }),
+    await page.call('snapshot', { target: 'p,a,h2' }),
+  ];
+  expect(replies.map(({ text }) => text).join()).not.toMatch(/hunter|unseen/);
+  expect(await page.error('snapshot', { target: 'text "hunter4"' })).toMatch(/target_not_found/);
+});
+
 test('numbers that only touch are not joined, and words in parts are not split', async () => {
   const page = await visit('<p>10<sup>3</sup> of 5<b style="margin-left:8px">12</b> un<b>do</b>ne</p>');
   expect(await page.snapshot()).toBe('10^3 of 5 12 undone');
@@ -117,6 +221,12 @@ test('text that only looks hidden is kept', async () => {
   expect((await page.snapshot({ full: true })).match(/seen\d+/g)).toEqual(
     Array.from({ length: 14 }, (_, index) => `seen${index + 1}`),
   );
+});
+
+test('a long table of white text on a picture is read to its end', async () => {
+  const rows = repeat(20_000, (index) => `<tr><td>row${index}<td>x`);
+  const page = await visit(`<body style="color:white;background:linear-gradient(navy,black)"><table>${rows}</table>`);
+  expect(await page.ok('find', { text: 'row19999' })).toContain('| row19999 | x |');
 });
 
 test('look-alike elements are still told apart by position, attribute, id, state and animation', async () => {
@@ -244,11 +354,14 @@ test('a ref stays with its node, and is never given out again', async () => {
 });
 
 test('a target that is unclear says what to use', async () => {
-  const page = await visit('<button>Save</button><button>Save all</button><p hidden id=off>unseen</p>');
+  const page = await visit(
+    '<button>Save</button><button>Save all</button><p hidden id=off>unseen</p><p>Or <u><b>show</b> more</u>',
+  );
   expect(await page.error('snapshot', { target: 'button' })).toMatch(
     /ambiguous_target[^]*button "Save" e\d+\nbutton "Save all" e\d+/,
   );
   expect(await page.snapshot({ target: 'button "save"' })).toMatch(/^button "Save" e\d+$/);
+  expect(await page.snapshot({ target: 'text "show more"' })).toBe('show more');
   expect(await page.error('snapshot', { target: '#none' })).toMatch(/target_not_found/);
   expect(await page.error('snapshot', { target: 'p:has-text("x")' })).toMatch(/invalid_target/);
   expect(await page.error('snapshot', { target: '#off' })).toMatch(/not_visible/);

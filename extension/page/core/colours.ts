@@ -1,3 +1,4 @@
+import { oncePerPass } from './pass.ts';
 import { childrenOf, isElement, matches, parentOf } from './tree.ts';
 
 export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
@@ -61,26 +62,49 @@ export function standsOut(element: Element, ink: string, backdrop: Colour): bool
   return hasOtherBackdrop(element, colourOf(ink)[3] < 0.1);
 }
 
+/** What an element puts behind the text inside it, other than a plain colour. */
+interface Layers {
+  clipsToText: boolean;
+  hasPicture: boolean;
+  opaque: boolean;
+  painters: { child: Element; box: DOMRect }[];
+}
+
+const knownLayers = oncePerPass(() => new Map<Element, Layers>());
+
+/** On a page of white text over a picture, every text asks this of all its ancestors. */
+function layersOf(element: Element): Layers {
+  const known = knownLayers();
+  let layers = known.get(element);
+  if (layers) return layers;
+  const style = getComputedStyle(element);
+  // Boxes of text that wraps overlap without anything lying behind anything.
+  const children = style.display.startsWith('inline') ? [] : childrenOf(element).slice(0, NEIGHBOURS);
+  layers = {
+    clipsToText: style.backgroundClip === 'text',
+    hasPicture: style.backgroundImage !== 'none' || drawsLayer(element, '::before') || drawsLayer(element, '::after'),
+    opaque: colourOf(style.backgroundColor)[3] === 1,
+    painters: children
+      .filter(isElement)
+      .filter(mayPaint)
+      .map((child) => ({ child, box: child.getBoundingClientRect() })),
+  };
+  known.set(element, layers);
+  return layers;
+}
+
 /** White on white by its ancestors' colours may really be white on a photograph, or a gradient cut to the letters. */
 function hasOtherBackdrop(element: Element, clearInk: boolean): boolean {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const covers = (other: Node): boolean => {
-    if (!isElement(other)) return false;
-    const box = other.getBoundingClientRect();
-    return (
-      box.left < x + width / 2 && box.right > x + width / 2 && box.top < y + height / 2 && box.bottom > y + height / 2
-    );
-  };
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const [x, y] = [left + width / 2, top + height / 2];
+  const covers = (box: DOMRect): boolean => box.left < x && box.right > x && box.top < y && box.bottom > y;
   let inner: Element | undefined;
   for (let outer: Element | undefined = element; outer; inner = outer, outer = parentOf(outer)) {
-    const style = getComputedStyle(outer);
-    if (style.backgroundClip === 'text') return true;
+    const { clipsToText, hasPicture, opaque, painters } = layersOf(outer);
+    if (clipsToText) return true;
     if (clearInk) continue;
-    if (style.backgroundImage !== 'none' || drawsLayer(outer, '::before') || drawsLayer(outer, '::after')) return true;
-    // Boxes of text that wraps overlap without anything lying behind anything.
-    const others = inner && !style.display.startsWith('inline') ? childrenOf(outer).slice(0, NEIGHBOURS) : [];
-    if (others.some((other) => other !== inner && covers(other) && mayPaint(other as Element))) return true;
-    if (colourOf(style.backgroundColor)[3] === 1) return false;
+    if (hasPicture || (inner && painters.some(({ child, box }) => child !== inner && covers(box)))) return true;
+    if (opaque) return false;
   }
   return false;
 }

@@ -1,9 +1,9 @@
 import { oneLine, shortened } from '../../../shared/page/wording.ts';
 import { inOnePass, oncePerPass } from './pass.ts';
-import { CHECKED_ROLES, FIELD_ROLES, declaredRole, isOnlyText, roleOf } from './roles.ts';
+import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES, declaredRole, isOnlyText, roleOf } from './roles.ts';
 import { drawnChildren, lookInside, type Look, lookOf, showsText } from './seen.ts';
-import { isElement, isText, labelsOf, referencedBy } from './tree.ts';
-import { isSecret } from './secrets.ts';
+import { closest, isElement, isText, labelsOf, referencedBy } from './tree.ts';
+import { isSecret, isSecretEditor } from './secrets.ts';
 import { valueOf } from './values.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
 
@@ -16,7 +16,7 @@ const FROM_CONTENT = new Set([
 const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' }));
 const DEFAULT_LABELS = new Map(Object.entries({ submit: 'Submit', reset: 'Reset', image: 'Submit' }));
 /** A tree item is not named after the items below it, nor a menu item after its submenu. */
-const OWN_CONTENT = /^(?:group|menu|tree|dialog|navigation|grid|tabpanel)$/;
+export const OWN_CONTENT = /^(?:group|menu|tree|dialog|navigation|grid|tabpanel)$/;
 
 interface Walk {
   named: Element;
@@ -80,11 +80,13 @@ function partOf(element: Element, walk: Walk, look?: Look): string {
 function givenName(element: Element, walk: Walk): string {
   if (!walk.referenced && element.hasAttribute('aria-labelledby')) {
     const parts = referencedBy(element, 'aria-labelledby').map((label) =>
-      partOf(label, {
-        ...walk,
-        referenced: true,
-        includesHidden: !label.checkVisibility({ visibilityProperty: true }) || label.ariaHidden === 'true',
-      }),
+      closest(label, isSecretEditor) && !label.contains(element)
+        ? MASK
+        : partOf(label, {
+            ...walk,
+            referenced: true,
+            includesHidden: !label.checkVisibility({ visibilityProperty: true }) || label.ariaHidden === 'true',
+          }),
     );
     if (parts.join('').trim()) return parts.join(' ');
   }
@@ -115,7 +117,7 @@ export function nameOf(element: Element, role = roleOf(element), look?: Look): s
   return inOnePass(() => {
     const known = names().get(element);
     if (known?.role === role) return known.name;
-    const onlySeen = !FROM_CONTENT.has(role) && !FIELD_ROLES.has(role);
+    const onlySeen = !CONTROL_ROLES.has(role) || role === 'clickable';
     const walk: Walk = {
       named: element,
       referenced: false,

@@ -63,6 +63,10 @@ export function secretKindOf(element: Element): SecretKind | undefined {
   return kind;
 }
 
+export function isSecretEditor(element: Element): boolean {
+  return (element.hasAttribute('contenteditable') || element.getAttribute('role') === 'textbox') && isSecret(element);
+}
+
 export function isSecret(element: Element): boolean {
   return secretKindOf(element) !== undefined;
 }

@@ -1,7 +1,8 @@
 import { pageColour, paintedOver, standsOut, type Colour } from './colours.ts';
 import { letteringOf, readPaint, type Paint } from './paint.ts';
 import { inOnePass, oncePerPass } from './pass.ts';
-import { childrenOf, matches, parentOf, shadowOf } from './tree.ts';
+import { isSecretEditor } from './secrets.ts';
+import { childrenOf, closest, matches, parentOf, shadowOf } from './tree.ts';
 import { twinsOf, type Twins } from './twins.ts';
 
 /** The part of the plane that a person can see or scroll to, in viewport coordinates. */
@@ -28,6 +29,8 @@ export interface Look {
   /** It has a pointing cursor of its own. */
   invitesClick: boolean;
   scrolls: boolean;
+  /** It draws its first child at the bottom, as a chat does to start at the newest message. */
+  reversed: boolean;
   backdrop: Colour;
   reach: Reach;
   /** Absolute boxes escape the clipping of ancestors that are not positioned. */
@@ -74,6 +77,7 @@ const pageLook = oncePerPass((): Look => {
     outdented: false,
     invitesClick: false,
     scrolls: false,
+    reversed: false,
     backdrop: pageColour(),
     reach,
     absoluteReach: shut ? { ...reach, left: 0, right: innerWidth } : reach,
@@ -110,7 +114,9 @@ function place(element: Element, look: Look, parent: Look): void {
   else if (look.placed && !inside && !touches) look.reach = { left, top, right, bottom };
   else if (ownsOverflow && !flat && display !== 'inline') {
     look.reach = scrollRange(element, left, top);
-    look.scrolls = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 4;
+    const mayScroll = /auto|scroll/.test(overflowY);
+    look.scrolls = mayScroll && element.scrollHeight > element.clientHeight + 4;
+    look.reversed = mayScroll && display === 'flex' && getComputedStyle(element).flexDirection === 'column-reverse';
   }
   if (position === 'static') return;
   // Scripts scroll the flow of a box that hides its overflow, but a panel set beside it is simply put away.
@@ -141,6 +147,7 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
     outdented: paint.outdented || (parent.outdented && paint.display === 'inline'),
     invitesClick: paint.pointer && !parent.paint.pointer,
     scrolls: false,
+    reversed: false,
     backdrop: paintedOver(paint.background, parent.backdrop),
     reach: parent.reach,
     absoluteReach: parent.absoluteReach,
@@ -162,7 +169,9 @@ export function drawnChildren(parent: Element, tag = parent.localName, shadow = 
   return NEVER_SHOW_CHILDREN.has(tag) ? [] : childrenOf(parent, shadow, tag);
 }
 
+/** What is inside a secret editor counts as undrawn, so that no target or change can start a reading there. */
 export function drawsChild(parent: Element, child: Node): boolean {
+  if (isSecretEditor(parent)) return false;
   const tag = parent.localName;
   return tag === 'details' ? drawnChildren(parent).includes(child) : !NEVER_SHOW_CHILDREN.has(tag);
 }
@@ -184,11 +193,21 @@ export function lookOf(element: Element): Look | undefined {
   return look;
 }
 
+/** The nearest element, from the node outwards, that is no part of a line of text. */
+export function blockAround(node: Node): Element | undefined {
+  return closest(node, (element) => !lookOf(element)?.paint.inline);
+}
+
+function isUnpainted({ fill, fillOpacity, stroke }: CSSStyleDeclaration): boolean {
+  return stroke === 'none' && (/^none|^rgba.*, 0\)$/.test(fill) || Number(fillOpacity) < 0.05);
+}
+
 /** Whether a person can read the text directly inside the element. */
 export function showsText(element: Element, look: Look): boolean {
   if (!look.shown || look.outdented || look.paint.skipsContent) return false;
   const { tiny, ink } = letteringOf(look.paint);
-  return !tiny && standsOut(element, ink, look.backdrop);
+  if (tiny || ((look.tag === 'text' || look.tag === 'tspan') && isUnpainted(look.paint.style))) return false;
+  return standsOut(element, ink, look.backdrop);
 }
 
 /** Pages often draw their own box, and leave the real field there but transparent, tiny or off the page. */

@@ -5,10 +5,10 @@ import { nameOf } from './names.ts';
 import { inOnePass } from './pass.ts';
 import { describe, elementOfRef } from './refs.ts';
 import { declaredRole, roleOf } from './roles.ts';
-import { isSeen } from './seen.ts';
+import { isSeen, lookOf } from './seen.ts';
 import { bySelector } from './selectors.ts';
 import { visibleText } from './text.ts';
-import { labelsOf, queryAll } from './tree.ts';
+import { labelsOf, parentOf, queryAll } from './tree.ts';
 
 const CANDIDATES = 8;
 const ROLE_AND_NAME = /^([a-z]+) +["“]((?:[^"\\]|\\.)*)["”]$/;
@@ -30,6 +30,20 @@ function byName(elements: Element[], name: string, read: (element: Element) => s
   return found.map(({ element }) => element);
 }
 
+/** The ancestors of an element up to the block whose line it is in. */
+function lineAround(element: Element): Element[] {
+  const parent = lookOf(element)?.paint.inline && parentOf(element);
+  return parent ? [parent, ...lineAround(parent)] : [];
+}
+
+function innermostOf(elements: Element[]): Element[] {
+  const outer = new Set<Element>();
+  for (const element of elements) {
+    for (let parent = parentOf(element); parent && !outer.has(parent); parent = parentOf(parent)) outer.add(parent);
+  }
+  return elements.filter((element) => !outer.has(element));
+}
+
 function byRole(role: string, name: string): Element[] {
   const all = queryAll('*');
   if (role === 'text') {
@@ -37,8 +51,11 @@ function byRole(role: string, name: string): Element[] {
     const holders = all.filter((element) =>
       [...element.childNodes].some((node) => node instanceof Text && folded(node.data).includes(word)),
     );
-    const found = byName(holders, name, (element) => visibleText(element, 2000));
-    return found.filter((element, index) => !element.contains(found[index + 1] ?? null));
+    const read = (element: Element): string => visibleText(element, 2000);
+    let found = byName(holders, name, read);
+    // The words may run on beyond the element that holds the first, as in `<b>Show</b> more`.
+    if (found.length === 0) found = byName([...new Set(holders.flatMap(lineAround))], name, read);
+    return innermostOf(found);
   }
   const read = role === 'clickable' ? roleOf : declaredRole;
   return byName(

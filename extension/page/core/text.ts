@@ -1,13 +1,9 @@
 import { printable, shortened } from '../../../shared/page/wording.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
 import { inOnePass } from './pass.ts';
-import { isSecret } from './secrets.ts';
+import { isSecretEditor } from './secrets.ts';
 import { drawnChildren, lookInside, lookOf, showsText, type Look } from './seen.ts';
 import { isElement, isText } from './tree.ts';
-
-export function isSecretEditor(element: Element): boolean {
-  return (element.hasAttribute('contenteditable') || element.getAttribute('role') === 'textbox') && isSecret(element);
-}
 
 /** The text that a person can see in an element, with a line for each block. Fields' values are no part of it. */
 export function visibleLines(root: Element, max: number, within?: Range): string {

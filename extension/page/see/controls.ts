@@ -4,6 +4,7 @@ import { describe } from '../core/refs.ts';
 import { CHECKED_ROLES, FIELD_ROLES } from '../core/roles.ts';
 import { isSecret } from '../core/secrets.ts';
 import { valueOf } from '../core/values.ts';
+import { iconOf } from './icons.ts';
 
 const SHORT_VALUE = 200;
 const FEW_OPTIONS = 15;
@@ -15,7 +16,7 @@ function statesOf(element: Element, role: string): string[] {
   const states = new Set<string>();
   const input = element instanceof HTMLInputElement ? element : undefined;
   if (input && FORMATTED_TYPES.test(input.type)) states.add(input.type);
-  if (CHECKED_ROLES.has(role)) {
+  if (CHECKED_ROLES.has(role) || role === 'option' || role === 'treeitem') {
     const native = input && /^(?:checkbox|radio)$/.test(input.type);
     const checked = native ? (input.indeterminate ? 'mixed' : String(input.checked)) : element.ariaChecked;
     if (checked === 'true' || checked === 'mixed') states.add(checked === 'true' ? 'checked' : 'mixed');
@@ -37,18 +38,13 @@ function statesOf(element: Element, role: string): string[] {
 
 function optionsOf(select: HTMLSelectElement): string[] {
   if (isSecret(select)) return [];
-  return [...select.options].filter((option) => !option.hidden).map((option) => oneLine(option.label));
-}
-
-const ICON =
-  /(?:^|[\s#])(?:fa|bi|mdi|ti|ri|pi|ph|lucide|octicon|glyphicon|icon)-(?!solid|regular|light|fw|lg|sm|\dx|btn|button|only)([a-z][a-z-]{1,24})|\b([A-Z][A-Za-z]{1,24})Icon\b/;
-
-/** The only clue to a control without a name. */
-function iconOf(element: Element): string | undefined {
-  const parts = [element, ...element.querySelectorAll('i,span,svg,use')].slice(0, 6);
-  const clues = parts.flatMap((part) => ['class', 'data-testid', 'href'].map((name) => part.getAttribute(name)));
-  const [, dashed, joined] = ICON.exec(clues.join(' ')) ?? [];
-  return dashed ?? joined;
+  return [...select.options]
+    .filter((option) => !option.hidden)
+    .map(
+      (option) =>
+        oneLine(option.label) +
+        (option.value && option.matches('[disabled],optgroup[disabled] *') ? ' (disabled)' : ''),
+    );
 }
 
 interface ControlLine {
@@ -78,7 +74,10 @@ export function controlLine(element: Element, role: string, name: string, shown 
           .slice(0, 80),
       )}`,
     );
-  const icon = name || FIELD_ROLES.has(role) ? undefined : iconOf(element);
+  if (!name && element instanceof HTMLInputElement && element.type === 'radio' && element.value !== 'on')
+    parts.push(`value=${quoted(shortened(oneLine(element.value), 40))}`);
+  const saysLittle = !name || (/^\d+\+?$/.test(name) && element.firstElementChild !== null);
+  const icon = saysLittle && !FIELD_ROLES.has(role) ? iconOf(element) : undefined;
   if (icon) parts.push(`icon=${icon}`);
   let words = value.length <= SHORT_VALUE ? `${name} ${value} ${placeholder}`.trim() : name;
   if (element instanceof HTMLSelectElement) {

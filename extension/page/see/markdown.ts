@@ -1,16 +1,29 @@
 import { matches } from '../core/tree.ts';
 import { defused, oneLine, shortened } from '../../../shared/page/wording.ts';
 import { nameOf } from '../core/names.ts';
-import { FIELD_ROLES, declaredRole } from '../core/roles.ts';
-import { isSeen, type Look } from '../core/seen.ts';
-import { isSecretEditor, visibleText } from '../core/text.ts';
+import { CHECKED_ROLES, FIELD_ROLES, declaredRole } from '../core/roles.ts';
+import { isSecretEditor } from '../core/secrets.ts';
+import { isDisguisedField, isSeen, type Look } from '../core/seen.ts';
+import { visibleText } from '../core/text.ts';
 import { valueOf } from '../core/values.ts';
 import { writeStructure } from './structure.ts';
+import { isCell, writeCell } from './tables.ts';
 import type { Dialect, Walk } from './walk.ts';
 
 const SHORT = 400;
 const EMPHASIS = new Map(
-  Object.entries({ b: '**', strong: '**', i: '*', em: '*', s: '~~', del: '~~', code: '`', kbd: '`', samp: '`' }),
+  Object.entries({
+    b: '**',
+    strong: '**',
+    i: '*',
+    em: '*',
+    s: '~~',
+    del: '~~',
+    strike: '~~',
+    code: '`',
+    kbd: '`',
+    samp: '`',
+  }),
 );
 const SPACED = /^(?:p|h[1-6]|table|dl|dt|figure|section|article|details)$/;
 const FURNITURE = /^(?:navigation|banner|contentinfo|search|menubar|toolbar)$/;
@@ -34,7 +47,7 @@ function address(element: Element, attribute: string): string | undefined {
   const url = URL.parse(element.getAttribute(attribute) ?? '', document.baseURI);
   if (!url || !/^(?:https?|mailto|tel):$/.test(url.protocol) || url.href.length > 600) return undefined;
   // A link within the page leads nowhere new.
-  if (url.hash && url.href.split('#')[0] === location.href.split('#')[0]) return undefined;
+  if (url.href.includes('#') && url.href.split('#')[0] === location.href.split('#')[0]) return undefined;
   return url.href.replace(/[()\s]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 }
 
@@ -75,11 +88,21 @@ function writeCode(walk: Walk, element: Element, look: Look): void {
   walk.writer.within({ head: () => fence + language, foot: fence, spaced: true }, () => walk.children(element, look));
 }
 
-function writeField(walk: Walk, element: Element): void {
+/** Writes a mark between spaces, unless an earlier result has. */
+function writeMark(walk: Walk, element: Element, mark: string): void {
   walk.writer.space();
-  if (matches(element, '[type=checkbox],[type=radio]'))
-    walk.writer.control(element, matches(element, ':checked') ? '☑' : '☐');
-  else walk.writer.text(element, valueOf(element), element.localName === 'textarea', 1);
+  if (!walk.isPassingThrough(element)) walk.writer.control(element, mark);
+  walk.writer.space();
+}
+
+function writeTick(walk: Walk, element: Element): void {
+  writeMark(walk, element, matches(element, ':checked,[aria-checked=true]') ? '☑' : '☐');
+}
+
+function writeField(walk: Walk, element: Element): void {
+  if (matches(element, '[type=checkbox],[type=radio]')) return writeTick(walk, element);
+  walk.writer.space();
+  walk.writer.text(element, valueOf(element), element.localName === 'textarea', 1);
   walk.writer.space();
 }
 
@@ -96,12 +119,16 @@ function writeRule(walk: Walk, row: Element): void {
   walk.writer.rule(`|${' --- |'.repeat(Math.min(columns, 60))}`);
 }
 
-export const markdown: Dialect = (walk, element, look) => {
+export const markdown: Dialect = (walk, element, look, outer) => {
   const { writer } = walk;
   const tag = element.localName;
   const role = declaredRole(element);
   const inside = (): void => walk.children(element, look);
-  if (!look.shown) return look.erased ? undefined : walk.plain(element, look);
+  if (!look.shown) {
+    if (CHECKED_ROLES.has(role) && isDisguisedField(element, look, outer)) return writeTick(walk, element);
+    if (isCell(walk, look, role)) return writeCell(walk, element, look, inside);
+    return look.erased ? undefined : walk.plain(element, look);
+  }
   if (walk.part.root === document.documentElement && FURNITURE.test(role) && !element.querySelector('h1')) return;
   if (matches(element, 'input,select,textarea') || (FIELD_ROLES.has(role) && isSecretEditor(element)))
     return writeField(walk, element);
@@ -119,6 +146,15 @@ export const markdown: Dialect = (walk, element, look) => {
   if (tag === 'pre') return writeCode(walk, element, look);
   if (tag === 'blockquote') return writer.within({ indent: '> ', spaced: true }, inside);
   if (!walk.isPassingThrough(element) && writeInline(walk, element, look, role)) return;
+  if (CHECKED_ROLES.has(role)) {
+    writer.separate(look.paint.inline);
+    writeTick(walk, element);
+    inside();
+    return writer.separate(look.paint.inline);
+  }
+  // A link around a whole card is too long to bracket.
+  const url = role === 'link' && element.textContent.length > SHORT && address(element, 'href');
+  if (url) writeMark(walk, element, `<${url}>`);
   const write = (): void => {
     const before = writer.lines.length;
     if (!writeStructure(walk, element, look, role, inside)) walk.plain(element, look);

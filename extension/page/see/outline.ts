@@ -11,6 +11,7 @@ import type { Part } from './walk.ts';
 
 const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
 const LANDMARKS = 'main,nav,aside,form,table,footer,iframe,[role=main],[role=navigation],[role=grid]';
+const DIALOGS = 'dialog[open],[role=dialog],[role=alertdialog]';
 /** About what a line of the outline costs. */
 const LINE = 16;
 
@@ -23,13 +24,15 @@ function entryFor(element: Element): string | undefined {
 
 /** The page's chief headings and regions, each with a ref to snapshot. A long list is thinned out evenly. */
 export function outline(budget: number): string {
-  const selector = `${HEADINGS},${LANDMARKS}`;
-  const light = [...document.querySelectorAll(selector)];
+  const selector = `${HEADINGS},${LANDMARKS},${DIALOGS}`;
+  const light = [...document.querySelectorAll(selector)].filter(
+    (element) => !matches(element, DIALOGS) || isSeen(element),
+  );
   const all = light.length > 0 ? light : queryAll(selector);
   const rank = (element: Element): number =>
     matches(element, HEADINGS)
       ? headingLevel(element)
-      : matches(element, 'main,[role=main]')
+      : matches(element, `main,[role=main],${DIALOGS}`)
         ? 1
         : matches(element, 'table')
           ? 3.5

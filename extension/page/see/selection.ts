@@ -1,7 +1,7 @@
 import { defused, defusedLine } from '../../../shared/page/wording.ts';
 import { MASK } from '../../../shared/privacy/secrets.ts';
-import { isSecret } from '../core/secrets.ts';
-import { isSecretEditor, visibleLines } from '../core/text.ts';
+import { isSecret, isSecretEditor } from '../core/secrets.ts';
+import { visibleLines } from '../core/text.ts';
 import { closest, focusedElement, isElement, parentOf, allShadowRoots } from '../core/tree.ts';
 import { fitted, formatted } from './lines.ts';
 

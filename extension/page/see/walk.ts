@@ -1,5 +1,6 @@
+import { oncePerPass } from '../core/pass.ts';
 import { drawnChildren, drawsChild, lookInside, lookOf, showsText, type Look } from '../core/seen.ts';
-import { isElement, isText, parentOf } from '../core/tree.ts';
+import { elementAt, isElement, isText, parentOf } from '../core/tree.ts';
 import type { Position } from './lines.ts';
 import type { Writer } from './writer.ts';
 
@@ -22,6 +23,29 @@ interface WalkOptions {
   full?: boolean;
   /** The levels around the starting position are already written. */
   continues?: boolean;
+}
+
+const LONG_TEXT = 4000;
+
+/** A bar that is fixed to the top of the screen may lie in a block that has been scrolled past. */
+const aroundTopEdge = oncePerPass(() => {
+  const around = new Set<Element>();
+  for (let element = elementAt(innerWidth / 2, 8); element; element = parentOf(element)) around.add(element);
+  return around;
+});
+
+/** Where the first line starts that reaches below `ceiling`. */
+function firstLineBelow(text: Text, ceiling: number): number {
+  const range = new Range();
+  let [low, high] = [0, text.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    range.setStart(text, middle);
+    range.setEnd(text, middle + 1);
+    if (range.getBoundingClientRect().bottom > ceiling) high = middle;
+    else low = middle + 1;
+  }
+  return text.data.lastIndexOf('\n', low - 1) + 1;
 }
 
 /** Whether a margin, and no space, parts two texts, as with a number and its badge. */
@@ -90,6 +114,7 @@ export class Walk {
 
   children(element: Element, look: Look): void {
     const children = drawnChildren(element, look.tag, look.shadow);
+    if (look.reversed) children.reverse();
     const lead = this.path.size > 0 ? this.path.get(element) : undefined;
     const { ceiling } = this;
     if (look.scrolls && this.options.fromViewport) {
@@ -106,8 +131,9 @@ export class Walk {
         const { data } = child;
         if (this.said !== undefined) continue;
         if (!readable && /\S/.test(data) && !(readable ??= showsText(element, look))) continue;
+        if (data.length > LONG_TEXT && look.paint.keepsLines) this.passScrolledLines(child);
         const before = this.writer.joinedBy(data);
-        if (before && look.tag === 'sup' && /^\d/.test(data)) this.writer.markup(child, '^');
+        if (before && look.tag === 'sup' && /^[−-]?\d/.test(data)) this.writer.markup(child, '^');
         else if (before && standsApart(before, child)) this.writer.space();
         this.writer.text(child, data, look.paint.keepsLines);
       } else if (child === this.part.until) this.ended = true;
@@ -138,12 +164,24 @@ export class Walk {
     if (!outer.erased || element === this.part.root) this.options.dialect(this, element, look, outer);
   }
 
+  private get maySkip(): boolean {
+    return !!this.options.fromViewport && this.ceiling > -Infinity && !this.writer.isOneLine && !this.writer.isInLine;
+  }
+
+  /** A log or a plain text file is one node, however long. */
+  private passScrolledLines(text: Text): void {
+    const offset = this.maySkip ? firstLineBelow(text, this.ceiling) : 0;
+    if (offset <= 1) return;
+    this.writer.resumeAt({ node: text, part: 0, offset });
+    this.skipped = true;
+  }
+
   private isScrolledPast(element: Element): boolean {
-    if (!this.options.fromViewport || this.ceiling === -Infinity || this.writer.isOneLine || this.writer.isInLine)
-      return false;
+    if (!this.maySkip) return false;
     const { bottom, height } = element.getBoundingClientRect();
     if (height <= 1 || bottom > this.ceiling || element.scrollHeight > height + 1 || !lookOf(element)?.shown)
       return false;
+    if (aroundTopEdge().has(element)) return false;
     this.skipped = true;
     return true;
   }

@@ -36,6 +36,9 @@ interface WriterOptions {
 
 /** Levels deeper than this share one indent. */
 const DEEPEST = 40;
+/** The letters of scripts that part their words with spaces, digits, and the signs around a number. */
+const WORD_START = /^[\w\xc0-\u058f$£¥€−-]/;
+const WORD_END = /[\w\xc0-\u058f$£¥€%]/;
 
 /** Gathers pieces into lines until the budget is spent. */
 export class Writer {
@@ -64,6 +67,18 @@ export class Writer {
 
   get isOneLine(): boolean {
     return this.oneLine > 0;
+  }
+
+  get isInRow(): boolean {
+    return this.oneLine > 0 && this.levels.at(-1)?.cells === true;
+  }
+
+  /** Whether anything but spaces follows the line's last markup. */
+  get hasWordsSinceMarkup(): boolean {
+    return (
+      this.pieces.findLast(({ kind, text }) => kind === 'markup' || /\S/.test(text))?.kind !== 'markup' &&
+      this.hasContent
+    );
   }
 
   get isInLine(): boolean {
@@ -130,7 +145,9 @@ export class Writer {
   /** The node that this text would run into, making one word or number of two. */
   joinedBy(data: string): Node | undefined {
     const last = this.pieces.at(-1);
-    return last?.kind === 'prose' && /^\w/.test(data) && /\w/.test(last.text.slice(-1)) ? last.node : undefined;
+    return last?.kind === 'prose' && WORD_START.test(data) && WORD_END.test(last.text.slice(-1))
+      ? last.node
+      : undefined;
   }
 
   markup(node: Node, text: string): void {
@@ -160,7 +177,8 @@ export class Writer {
 
   space(): void {
     const last = this.pieces.at(-1);
-    if (last) this.pieces.push({ kind: 'prose', node: last.node, part: last.part, offset: last.offset, text: ' ' });
+    if (last && this.hasContent)
+      this.pieces.push({ kind: 'prose', node: last.node, part: last.part, offset: last.offset, text: ' ' });
   }
 
   private skippedOf(node: Node, part: number): number {
@@ -215,7 +233,8 @@ export class Writer {
       return this.wrote(line, whole.slice(prefix.length));
     }
     const isFirst = this.lines.length === 0 && !continues;
-    if (isFirst || (cost > budget / 3 && room > 100)) this.writeStart(line, filter ? '' : heads, room, isFirst);
+    if (isFirst || (!filter && cost > budget / 3 && room > 100))
+      this.writeStart(line, filter ? '' : heads, room, isFirst);
     else this.next = pieces.find(({ kind }) => kind !== 'markup');
     this.stopped = true;
   }
