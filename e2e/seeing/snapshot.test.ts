@@ -77,6 +77,7 @@ test('what a name leaves out is still shown, and what it says is not repeated', 
     <p><label for=land>Country</label><button id=land>Belgium</button>
     <p><label for=sum>Total</label> <output id=sum>7</output></p>
     <label><input type=checkbox><span style="cursor:pointer">Gift</span>${' '.repeat(200)}</label>
+    <p><a href=/tea>Tea <s>$9</s> $7</a></p>
     <input type=radio value=red><select><option>S<option disabled>M</select>
     <div role=listbox><div role=option aria-checked=true>Tea</div></div>
     <button><i class=bi-plus hidden></i><i class=bi-bell></i>3</button>
@@ -91,6 +92,8 @@ test('what a name leaves out is still shown, and what it says is not repeated', 
     '  Belgium',
     'Total 7',
     'checkbox "Gift"',
+    'link "Tea $9 $7"',
+    '  Tea ~~$9~~ $7',
     'radio "" value="red"',
     'combobox "" value="S" options="S|M (disabled)"',
     'listbox ""',

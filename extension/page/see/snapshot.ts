@@ -26,6 +26,9 @@ const SIDEBAR_BUDGET = 600;
 const LARGE_PICTURE = 150;
 const NAMED_OR_NOTHING = /^(?:group|region|status|log|tabpanel)$/;
 
+const STRUCK = 's,del,strike';
+/** Parts that a name leaves out, replaces, or says without their meaning. */
+const UNSAID = `[aria-hidden],[aria-label],${STRUCK}`;
 const READABLE = /[\p{L}\d]/u;
 
 /** Leaves out the text that a name has said, or with no name lets it be written again. */
@@ -50,8 +53,8 @@ function isNamedFromOutside(element: Element, { tag, attributes }: Look): boolea
 /** Whether a control shows words that its name leaves out. */
 function saysMore(element: Element, look: Look, name: string): boolean {
   if (name.length >= NAME_LIMIT) return true;
-  if (!isNamedFromOutside(element, look) && !element.querySelector('[aria-hidden],[aria-label]')) return false;
-  return showsOtherWords(element, name);
+  if (!isNamedFromOutside(element, look) && !element.querySelector(UNSAID)) return false;
+  return element.querySelector(STRUCK) !== null || showsOtherWords(element, name);
 }
 
 function writeControl(walk: Walk, element: Element, look: Look, role: string): void {
