@@ -51,7 +51,7 @@ const page = `${[
   'Generated from `shared/commands` by `npm run docs:tools`. Every group but the core can be switched off for an agent.',
   'The server gives each model these instructions:',
   `\`\`\`text\n${INSTRUCTIONS}\n\`\`\``,
-  "`ref` is accepted for `target`, and Playwright's `element` is ignored. [Agents](agents.md) explains handles, tickets and errors.",
+  "`ref` and `selector` are accepted for `target`, and Playwright's `element` is ignored. A number, boolean or list may come as a string, and a list of one as its value. [Agents](agents.md) explains handles, tickets and errors.",
   ...groups,
 ].join('\n\n')}\n`;
 

@@ -212,6 +212,55 @@ describe.each(MODES)('$name', (mode) => {
     expect(await act('select_option', { target: '#box', values: ['Medium'] })).not.toContain('still shows');
   });
 
+  test('chooses in lists that are searched, have an unseen input, or open under the pointer', async () => {
+    const { act, fail, state } = await open(
+      `${LOG}<div><span>Apple</span><div><input id=fruit role=combobox aria-controls=list oninput="show(this)" onblur="value = ''"></div></div>
+      <div><div onmousedown="event.preventDefault(); size.focus()" style="position:relative">Size<input id=size role=combobox readonly
+        aria-controls=list onfocus="show(this)" style="position:absolute;left:-100px;width:1px;opacity:0"></div></div>
+      <button id=snack role=combobox aria-controls=list onpointerdown="show(this, true)">Snack</button>
+      <div id=list role=listbox style="position:absolute;background:#fff"></div><script>
+      let opening = false;
+      function show(field, over) {
+        const { top, bottom } = field.getBoundingClientRect();
+        list.style.top = (over ? top : bottom + 20) + 'px';
+        list.innerHTML = ['Cherry', 'Large'].filter((name) => name.includes(field.value)).map((name) => '<div role=option style="width:99px;height:30px">' + name + '</div>').join('');
+        opening = over;
+        list.onmousedown = (event) => event.preventDefault();
+        list.onpointerup = ({ target }) => {
+          if (opening) return;
+          log.push(field.id + ' ' + target.textContent);
+          field.before(target.textContent);
+          list.innerHTML = field.value = '';
+        };
+      }
+      addEventListener('pointerup', () => (opening = false))</script>`,
+      mode,
+    );
+    expect(await act('select_option', { target: '#fruit', values: ['Apple'] })).toContain('shows it already');
+    expect(await state('fruit.value')).toBe('');
+    await act('fill_form', { fields: [{ target: '#fruit', value: 'Cherry' }] });
+    await act('select_option', { target: '#size', values: ['Large'] });
+    await act('select_option', { target: '#snack', values: ['Cherry'] });
+    expect(await fail('select_option', { target: '#fruit', values: ['Kiwi'] })).toMatch(/^option_not_found/);
+    expect(await state('log')).toEqual(['fruit Cherry', 'size Large', 'snack Cherry']);
+  });
+
+  test('replaces the text of a stubborn editor, opens a picker over its field, and sets a radio by its label', async () => {
+    const { act, fail, state } = await open(
+      `<div id=code contenteditable onkeydown="window.all = event.key === 'a'">old</div>
+      <div id=diary contenteditable onbeforeinput="event.preventDefault(); append(event.data)">old</div>
+      <fieldset id=plan><label><input type=radio name=p>Free</label><label><input type=radio name=p id=pro>Pro</label></fieldset>
+      <input id=day readonly onfocus="picker.hidden = false"><button id=picker hidden onclick="day.value = 1" style="position:fixed;inset:0;width:100%">1</button><script>
+      document.onselectionchange = () => document.activeElement === code && !document.hasFocus() && !window.all && !getSelection().isCollapsed && getSelection().collapseToStart()</script>`,
+      mode,
+    );
+    await act('type', { target: '#code', text: 'new' });
+    expect(await fail('type', { target: '#diary', text: 'new' })).toMatch(/^not_accepted/);
+    await act('fill_form', { fields: [{ target: '#plan', value: 'pro' }] });
+    expect(await act('click', { target: '#day' })).toContain('button "1"');
+    expect(await state('[code.textContent, pro.checked, day.value]')).toEqual(['new', true, '']);
+  });
+
   test('waits for the work that a click started, and for no other', async () => {
     const { site } = shared.ride;
     site.route('/slow', async (_request, response) => {

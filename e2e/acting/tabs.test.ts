@@ -65,6 +65,27 @@ describe('navigation', () => {
     expect(site.received(new URL(second).pathname)).toHaveLength(loads + 1);
   });
 
+  test('does not reload the answer to a posted form, which would block the tab with a prompt', async () => {
+    const { site } = shared.ride;
+    site.route('/noted', ({ method }) => `<h1>Noted by ${method}</h1>`);
+    const { act, fail } = await open('<form method=post action=/noted><button>Next</button></form>');
+    await act('click', { target: 'button' });
+    expect(await fail('navigate', { url: 'reload' })).toMatch(/^refused.*form again/);
+    expect(await act('navigate', { url: site.url('/noted') })).toContain('Noted by GET');
+    expect(await act('navigate', { url: 'reload' })).toContain('Noted by GET');
+    expect(site.received('/noted', 'POST')).toHaveLength(1);
+  });
+
+  test('says when a window does not open, or a download does not begin', async () => {
+    shared.ride.site.route('/stalled', () => undefined);
+    const { act } = await open(`<button onclick="window.open('')">Window</button><a download href=/stalled>File</a>`, {
+      trusted: false,
+      foreground: false,
+    });
+    expect(await act('click', { target: 'button' })).toContain('tried to open a window');
+    expect(await act('click', { target: 'a' })).toContain('none has begun');
+  });
+
   test('goes back to a form that it has sent, out of the back/forward cache', async () => {
     const { act } = await open('<form><input name=q><button>Go</button></form>');
     for (const text of ['tea', 'pot', 'cup', 'tray']) {

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { Failure, parseInput } from '../failure.ts';
 import { LIMITS } from '../limits.ts';
 import { commandNamed, type CommandName } from './catalogue.ts';
@@ -7,6 +8,7 @@ type Arguments = Record<string, unknown>;
 /** Playwright MCP's spellings, which models have learned. */
 const ALIASES = new Map([
   ['ref', 'target'],
+  ['selector', 'target'],
   ['startRef', 'startTarget'],
   ['endRef', 'endTarget'],
 ]);
@@ -31,14 +33,37 @@ function respelled(given: Arguments, ignored: Set<string>): Arguments {
   return Object.fromEntries(kept.map(([key, value]) => [ALIASES.get(key) ?? key, value]));
 }
 
+function fromJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Models quote numbers, booleans and lists, leave the quotes off digits, and give one value for a list of them. */
+function fitted(value: unknown, schema: z.ZodType | undefined): unknown {
+  const fits = (one: unknown): boolean => schema?.safeParse(one).success ?? true;
+  if (typeof value === 'boolean' || fits(value)) return value;
+  const asText = (one: unknown): unknown => (Number.isSafeInteger(one) ? String(one) : one);
+  const unquoted = typeof value === 'string' ? fromJson(value) : undefined;
+  return [unquoted ?? value, asText(value), [value].flat().map(asText)].find(fits) ?? value;
+}
+
 export function parseArguments(name: CommandName, given: unknown): Arguments {
   checkNesting(given);
-  const input = isObject(given) ? respelled(given, IGNORED) : (given ?? {});
-  if (isObject(input) && Array.isArray(input.fields)) {
-    input.fields = input.fields.map((field: unknown) =>
-      isObject(field) ? respelled(field, IGNORED_IN_FIELDS) : field,
-    );
-  }
   const schema = commandNamed(name).input;
+  const input = isObject(given) ? respelled(given, IGNORED) : (given ?? {});
+  if (isObject(input)) {
+    const shape = new Map<string, z.ZodType>(Object.entries(schema.shape));
+    if (typeof input.fields === 'string') input.fields = fromJson(input.fields) ?? input.fields;
+    if (Array.isArray(input.fields)) {
+      input.fields = input.fields.map((field: unknown) =>
+        isObject(field) ? respelled(field, IGNORED_IN_FIELDS) : field,
+      );
+    }
+    for (const [key, value] of Object.entries(input)) input[key] = fitted(value, shape.get(key));
+    checkNesting(input);
+  }
   return parseInput(schema, input, `${name} takes: ${Object.keys(schema.shape).join(', ') || 'nothing'}.`);
 }

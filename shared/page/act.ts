@@ -89,6 +89,8 @@ export interface PlannedField extends Pick<Prepared, 'held' | 'label'> {
   method: FieldMethod;
   /** The text ended with a newline, which a one-line field takes as Enter. */
   endsWithEnter: boolean;
+  /** A text field with a list of the page's own, whose text may count only once its option is chosen. */
+  suggests: boolean;
 }
 
 export interface Readback {
@@ -175,6 +177,8 @@ export interface ActOps {
     editable: boolean;
     multiple: boolean;
     offered: string[];
+    /** No option has the value, but it stands beside the field. Lists of several choices leave out those made. */
+    chosen: boolean;
   };
 
   dropFacts(input: { from: Held; target: string }): Pick<Prepared, 'held' | 'facts'>;

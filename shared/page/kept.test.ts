@@ -12,6 +12,9 @@ test.each([
   ['7', '07'],
   ['15032027', '15.03.2027'],
   ['ab12cd', 'AB12 CD'],
+  ['4155550123', '415.555.0123'],
+  ['5/3/2027', '05/03/2027'],
+  ['José', 'Jose'],
   ['Ber', 'Berlin'],
   ['', '(___) ___'],
 ])('%j has only been reformatted as %j', (typed, held) => {
@@ -24,12 +27,23 @@ test.each([
   ['1250', '12.50', ''],
   ['-5', '5', ''],
   ['1', '10', ''],
+  ['5/3/2027', '03/05/2027', ''],
   ['Anna', 'Anna Smith', 'Anna Smith'],
   ['abc', 'abcabc', ''],
   ['abcdef', 'abc', ''],
   ['', 'left', 'left'],
 ])('%j was not kept as %j', (typed, held, before) => {
   expect(howKept(typed, held, before)).toBe('refused');
+});
+
+test('a phone number may be typed again over its mask', () => {
+  expect(howKept('4155550123', '+1 (415) 555-0123', '+1 (415) 555-0123')).toBe('reformatted');
+});
+
+test('an editor may draw only the last lines, but must not drop them', () => {
+  const lines = Array.from({ length: 300 }, (_, index) => `line ${index}`);
+  expect(howKept(lines.join('\n'), lines.slice(260).join('\n'), '')).toBe('exact');
+  expect(howKept(lines.join('\n'), lines.slice(0, 40).join('\n'), '')).toBe('refused');
 });
 
 test('an amount is kept in any local form, and no other amount passes for it', async () => {

@@ -27,6 +27,17 @@ export interface Navigation {
 
 const watching = new Map<number, { activity: Activity; stopTap: () => void; timer?: ReturnType<typeof setTimeout> }>();
 
+/** By tab: the address of its page, where an action's form was posted to get it. */
+const posted = new Map<number, string | undefined>();
+
+export function wasPosted(tabId: number, url = ''): boolean {
+  return posted.get(tabId) === withoutHash(url);
+}
+
+export function withoutHash(url = ''): string {
+  return url.split('#')[0] ?? '';
+}
+
 /** What the browser sees happen in one tab from the start of an action: its navigations, requests and effects. */
 export class Activity {
   readonly effects: Effect[] = [];
@@ -49,6 +60,7 @@ export class Activity {
   private readonly pending = new Map<string, RequestStart>();
   private readonly scripts: (RequestStart & { endedAt: number })[] = [];
   private readonly timesAsked = new Map<string, number>();
+  private postedTo?: string;
   private endedAt?: number;
   private wake?: () => void;
 
@@ -134,6 +146,7 @@ export class Activity {
     if (type.endsWith('_frame') && this.navigation?.stage === 'started' && this.navigation.frameId === frameId) {
       this.navigation.url = url;
     }
+    if (type === 'main_frame') this.postedTo = method === 'POST' ? withoutHash(url) : undefined;
     if (!READ_METHODS.has(method) && type !== 'csp_report') this.add({ kind: 'request', method, url: address });
     if (this.timesAsked.size >= MAX_ADDRESSES) return;
     const times = (this.timesAsked.get(address) ?? 0) + 1;
@@ -160,6 +173,7 @@ export class Activity {
     if (stage === 'dropped' && current?.stage === 'started' && current.url !== url) return;
     if (stage === 'committed') {
       this.navigated = true;
+      if (frameId === 0) posted.set(this.tabId, this.postedTo);
       this.add({ kind: 'navigation', url });
     }
     if (stage === 'started') this.pending.clear();
@@ -217,7 +231,10 @@ webNavigation.onReferenceFragmentUpdated.addListener((event) => activityOf(event
 webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
   void activityOf(sourceTabId)?.adoptTab(tabId, url);
 });
-chrome.tabs.onRemoved.addListener((tabId) => activityOf(tabId)?.close());
+chrome.tabs.onRemoved.addListener((tabId) => {
+  activityOf(tabId)?.close();
+  posted.delete(tabId);
+});
 
 chrome.downloads?.onCreated.addListener((item) => {
   for (const { activity } of watching.values()) activity.claimDownload(item);

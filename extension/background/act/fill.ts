@@ -1,6 +1,6 @@
 import type { ActionFacts } from '../../../shared/consent/facts.ts';
 import { Failure } from '../../../shared/failure.ts';
-import type { FieldEntry, FieldValue, Input, PlannedField, Readback } from '../../../shared/page/act.ts';
+import type { FieldEntry, FieldValue, Held, Input, PlannedField, Readback } from '../../../shared/page/act.ts';
 import { quoted } from '../../../shared/page/wording.ts';
 import { hasCode } from '../pages/call.ts';
 import { pageOf, type Frame } from '../pages/frames.ts';
@@ -47,13 +47,21 @@ async function choose(scene: Scene, field: Field, value: string): Promise<void> 
     await settle(scene);
     list = await look();
   }
+  const unfiltered = list;
   if (!list.option && list.editable) {
     await replaceText(scene, field, held, keysFor(value.replaceAll(/\s/g, ' ')));
     await settle(scene);
     list = await look();
   }
-  const { option, offered } = list;
+  const { option } = list;
   if (!option) {
+    if (list.editable && unfiltered.chosen) {
+      // Takes back the search, without a Backspace that could remove a choice.
+      await replaceText(scene, field, held, [{ type: 'text', text: '' }]);
+      scene.notes.push(`${label} does not offer ${quoted(value)}, but shows it already.`);
+      return;
+    }
+    const offered = list.offered.length > 0 ? list.offered : unfiltered.offered;
     const offers = offered.map((name) => quoted(name)).join(', ') || 'none';
     throw new Failure('option_not_found', `${label} shows no option ${quoted(value)}. It shows ${offers}.`);
   }
@@ -61,6 +69,23 @@ async function choose(scene: Scene, field: Field, value: string): Promise<void> 
   if (option.selected && list.multiple) return;
   await click(scene, { held: option.held, frame }, { covered: option.exact });
   await settle(scene);
+}
+
+async function write(scene: Scene, frame: Frame, fields: Held[], blur: boolean): Promise<void> {
+  const { failure } = await scene.call(frame, 'writeFields', { fields, blur });
+  if (failure) throw new Failure(failure.code, failure.message);
+}
+
+/** Many such fields drop their text when they are left, unless its option was chosen. Others take any text. */
+async function fillSuggesting(scene: Scene, { frame, held, value }: Field): Promise<void> {
+  await write(scene, frame, [held], false);
+  await settle(scene);
+  const { option, multiple } = await scene.call(frame, 'findOption', { field: held, value: String(value) });
+  if (option && !(option.selected && multiple)) {
+    await click(scene, { held: option.held, frame }, { covered: false });
+    await settle(scene);
+  }
+  await write(scene, frame, [], true);
 }
 
 /** Fields that the page has built itself, and any field when each key must be heard. */
@@ -86,8 +111,9 @@ async function writeAll(
   fields: Field[],
   { slowly = false, blur = false, submit }: Manner,
 ): Promise<void> {
-  const isWritten = ({ method }: Field): boolean =>
-    method === 'text' ? !slowly : /^(value|select|check)$/.test(method);
+  const needsOption = ({ suggests, value }: Field): boolean => blur && suggests && value !== '';
+  const isWritten = (field: Field): boolean =>
+    field.method === 'text' ? !slowly && !needsOption(field) : /^(value|select|check)$/.test(field.method);
   let done = 0;
   try {
     for (let field = fields[0]; field; field = fields[done]) {
@@ -97,7 +123,7 @@ async function writeAll(
       const run = left.slice(0, end < 0 ? undefined : end).map(({ held }) => held);
       scene.remaining = left.length > 1 ? 'some of the fields' : submit ? 'Enter' : undefined;
       if (run.length === 0) {
-        await fillByHand(scene, field, slowly);
+        await (needsOption(field) ? fillSuggesting(scene, field) : fillByHand(scene, field, slowly));
         done += 1;
         continue;
       }

@@ -88,7 +88,7 @@ export async function hoverOver(scene: Scene, located: Located, point: Point): P
   return false;
 }
 
-function judge(scene: Scene, verdict: Verdict, label: string): void {
+function judge(verdict: Verdict, label: string): void {
   if (verdict === 'changed') {
     throw new Failure(
       'interrupted',
@@ -96,8 +96,7 @@ function judge(scene: Scene, verdict: Verdict, label: string): void {
     );
   }
   // A page that reacts to the press alone has had all that it needs.
-  if (verdict === 'pressed') scene.notes.push('The target made way when pressed, so no click followed.');
-  else if (verdict !== 'landed') {
+  if (verdict !== 'pressed' && verdict !== 'landed') {
     throw new Failure('outcome_unknown', `The input was sent, but ${label} did not hear it. Take a snapshot.`);
   }
 }
@@ -134,7 +133,10 @@ export async function click(scene: Scene, subject: Aimed, options: Click = {}): 
     const canPress = !mayMisroute(scene, located) || (await hoverOver(scene, located, point));
     if (canPress) await scene.input(frame, [{ type: 'move', point }, ...presses]);
     const verdict = await verdictOf(scene, frame);
-    if (canPress && verdict !== 'missed') return judge(scene, verdict, label);
+    // A field's own clicks are judged by what it holds afterwards.
+    if (verdict === 'pressed' && covered === undefined)
+      scene.notes.push('The page reacted to the press itself, so no click followed.');
+    if (canPress && verdict !== 'missed') return judge(verdict, label);
     if (attempt === ATTEMPTS) {
       throw new Failure(
         'unstable',
@@ -153,7 +155,7 @@ export async function sendKeys(
   // One at a time, so that none is on its way when the page navigates or opens a dialog.
   for (const input of inputs) await scene.input(frame, [input]);
   const verdict = await scene.call(frame, 'verdict', {});
-  if (verdict !== 'missed') return judge(scene, verdict, label);
+  if (verdict !== 'missed') return judge(verdict, label);
   throw new Failure('interrupted', `${label} lost the focus, so the keys were blocked. Take a snapshot.`);
 }
 

@@ -5,6 +5,7 @@ import { refuseIfDialogOpen } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { notAllowed } from '../pages/call.ts';
 import { pageOf } from '../pages/frames.ts';
+import { wasPosted, withoutHash } from './activity.ts';
 import { prepareToLeave } from './leaving.ts';
 import { conclude } from './perform.ts';
 import { joinAgentGroup } from './placement.ts';
@@ -23,10 +24,6 @@ type Move = () => Promise<unknown>;
 
 function checkAddress(job: Job, url: string): void {
   if (url !== BLANK && !job.allows(url)) throw notAllowed();
-}
-
-function withoutHash(url = ''): string {
-  return url.split('#')[0] ?? '';
 }
 
 /** Looks before it moves, so that a closed site in the tab's history is neither loaded nor named. */
@@ -74,6 +71,10 @@ export async function navigate(job: Job, url: string, view: boolean): Promise<Ac
   const { id } = job.tab;
   const isStep = url === 'back' || url === 'forward';
   if (!HISTORY_MOVES.includes(url)) checkAddress(job, url);
+  // The browser would ask the person, in a prompt that no agent can answer and that blocks the tab.
+  if (url === 'reload' && wasPosted(id, job.tab.url)) {
+    throw new Failure('refused', 'Reloading would send the form again that led here. Navigate to a URL instead.');
+  }
   await refuseIfDialogOpen(id);
   const [{ facts, mayAsk }] = await Promise.all([prepareToLeave(job), scriptsRegistered()]);
   const scene = new Scene(job);

@@ -33,8 +33,13 @@ function suspend(scene: Scene, script: Script): void {
 }
 
 function noteWhatWasSeen(scene: Scene, script: Script): void {
-  const { dialog, chooser } = scene.seen;
+  const { dialog, chooser, started } = scene.seen;
   if (chooser !== undefined) scene.notes.push('It asks for a file. Use browser_file_upload on the same target.');
+  if (started === 'download' && !scene.activity.download) {
+    scene.notes.push(
+      'The page asked for a download, but none has begun. The server may be slow, or the browser may be asking the person.',
+    );
+  }
   if (!dialog) return;
   interrupted.set(scene.activity.tabId, { scene, script });
   scene.notes.push(

@@ -76,7 +76,7 @@ async function followNavigation(scene: Scene): Promise<boolean> {
 /** Whether the browser has yet to confirm something that the page has begun. */
 function awaitsBrowser({ activity, seen }: Scene): boolean {
   const { navigation, download, openedTab, movedWithinPage } = activity;
-  if (seen.popup && !openedTab) return true;
+  if (seen.popup?.blocked === false && !openedTab) return true;
   if (download) return download.effect.name === undefined;
   if (navigation?.stage === 'dropped') return true;
   return seen.started === 'download' || (seen.started === 'navigation' && !navigation && !movedWithinPage);
@@ -84,6 +84,11 @@ function awaitsBrowser({ activity, seen }: Scene): boolean {
 
 /** The browser blocks popups from synthetic input, so the tab that the person's click would have opened is made here. */
 async function openBlockedPopup({ job, activity, notes }: Scene, url: string): Promise<void> {
+  // The page meant to fill it, or to send it somewhere later.
+  if (url === 'about:blank') {
+    notes.push('The page tried to open a window, which the browser denies to synthetic input. Use browser_ask_user.');
+    return;
+  }
   if (!job.allows(url, 'change')) {
     notes.push('The page tried to open an address that is closed to agents.');
     return;

@@ -56,7 +56,10 @@ function covered(target: Element, hit: Element): Failure {
 /** Scrolls only if it must, and finds a point where the pointer reaches `target` itself or its label. */
 export function aimAt(target: Element): Aim {
   const labels = 'labels' in target && target.labels instanceof NodeList ? ([...target.labels] as Element[]) : [];
-  const surfaces = [target, ...labels].filter((surface) => boxesOf(surface).length > 0);
+  // A list that cannot be searched may keep an unseen input for the keys, and take its clicks on the box around that.
+  const isUnseen = target.matches('input[role=combobox]') && getComputedStyle(target).opacity === '0';
+  const box = isUnseen && target.parentElement ? [target.parentElement] : [];
+  const surfaces = [target, ...labels, ...box].filter((surface) => boxesOf(surface).length > 0);
   let cover: Element | undefined;
   let inner: Aim | undefined;
   const search = (surface: Element): Aim | undefined => {

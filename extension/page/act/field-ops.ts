@@ -10,7 +10,7 @@ import { editableKind, isChecked, isToggle, signatureOf } from './controls.ts';
 import { changeFacts, keyFacts, toggleFacts, typeFacts } from './facts.ts';
 import { checkState, checkValue, fieldAt, heldText, readBack, textOf, writeField, type Field } from './fields.ts';
 import { moveFocus } from './focus.ts';
-import type { Planned } from './form-facts.ts';
+import { isSearchField, type Planned } from './form-facts.ts';
 import { heldElement, hold } from './held.ts';
 import { findOption, optionFor } from './options.ts';
 import { pollProbe } from './probe.ts';
@@ -76,7 +76,9 @@ function plan({ target, value }: FieldEntry): PlannedField {
     decided: plannedText(field),
   });
   const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
-  return { held: hold(element), label: describe(element), method, endsWithEnter };
+  // A search box's suggestion would start the search.
+  const suggests = method === 'text' && element.role === 'combobox' && !isSearchField(element);
+  return { held: hold(element), label: describe(element), method, endsWithEnter, suggests };
 }
 
 function planIfHere(entry: FieldEntry): PlannedField | null {
@@ -158,5 +160,11 @@ export const fieldOps: PageHandlers<FieldOps> = {
     return segmentTexts(planned.element, textOf(planned)).map(([segment, text]) => ({ held: hold(segment), text }));
   },
 
-  findOption: ({ field, value }) => findOption(heldElement(field), value),
+  findOption({ field, value }) {
+    const planned = planOf(field);
+    const list = findOption(planned.element, value);
+    // Once its option is clicked, a text field is read back as the list that it is.
+    if (list.option) planned.method = 'combobox';
+    return list;
+  },
 };

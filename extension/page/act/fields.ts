@@ -1,6 +1,8 @@
 import { Failure } from '../../../shared/failure.ts';
 import type { FieldMethod, FieldValue, Readback } from '../../../shared/page/act.ts';
 import { howKept } from '../../../shared/page/kept.ts';
+import { folded } from '../../../shared/page/wording.ts';
+import { nameOf } from '../core/names.ts';
 import { describe } from '../core/refs.ts';
 import { roleOf } from '../core/roles.ts';
 import { queryAll } from '../core/tree.ts';
@@ -23,6 +25,10 @@ const VALUE_EXAMPLES: Record<string, string> = {
 };
 const INNER_FIELDS =
   'input:not([type=hidden], [aria-hidden=true]), textarea:not([aria-hidden=true]), select, [contenteditable=true], [contenteditable=""], [role=combobox], [role=checkbox], [role=switch], [role=radio]';
+const RADIOS = 'input[type=radio], [role=radio]';
+const GROUPS = 'fieldset, [role=radiogroup], [role=group]';
+const YES = /^(true|on|yes|checked|1)$/i;
+const NO = /^(false|off|no|unchecked|0)$/i;
 
 export interface Field {
   element: Element;
@@ -48,22 +54,37 @@ function methodFor(element: Element, choosing: boolean): FieldMethod | undefined
 }
 
 function wantsChecked(element: Element, value: string): string {
-  if (/^(true|on|yes|checked|1)$/i.test(value)) return 'true';
-  if (/^(false|off|no|unchecked|0)$/i.test(value)) return 'false';
+  if (YES.test(value)) return 'true';
+  if (NO.test(value)) return 'false';
   throw new Failure('invalid_value', `${describe(element)} takes true or false.`);
 }
 
-/** `target` may be the field, its label, or a wrapper that holds no other field. */
+/** The radio that a value names by its label, in a group or by itself. */
+function radioNamed(target: Element, value: FieldValue): Element | undefined {
+  const isRadio = target.matches(RADIOS);
+  if (isRadio ? YES.test(String(value)) || NO.test(String(value)) : !target.matches(GROUPS)) return undefined;
+  const radios = isRadio ? [target] : queryAll(RADIOS, target);
+  const [only, another] = radios.filter((radio) => folded(nameOf(radio)) === folded(String(value)));
+  return another ? undefined : only;
+}
+
+/** `target` may be the field, its label, a wrapper that holds no other field, or a group of radios. */
 export function fieldAt(target: Element, value: FieldValue): Field {
   const choosing = Array.isArray(value);
   const named = (target instanceof HTMLLabelElement && target.control) || target;
+  const radio = radioNamed(named, value);
+  if (radio) return { element: radio, method: isInput(radio, 'radio') ? 'check' : 'toggle', values: ['true'] };
   const inner = methodFor(named, choosing)
     ? [named]
     : queryAll(INNER_FIELDS, named).filter((one) => one.checkVisibility());
   const element = inner.length === 1 ? inner[0] : undefined;
   const method = element && methodFor(element, choosing);
   if (!element || !method) {
-    const instead = isInput(named, 'file') ? 'Use browser_file_upload' : 'Click it, or name the field itself';
+    const instead = isInput(named, 'file')
+      ? 'Use browser_file_upload'
+      : roleOf(named) === 'slider'
+        ? 'Move it with browser_press_key: the arrows, Home or End'
+        : 'Click it, or name the field itself';
     throw new Failure(
       'not_a_field',
       `${describe(target)} is no ${choosing ? 'select or combobox' : 'field'}. ${instead}.`,
@@ -173,7 +194,13 @@ function stateOf(field: Field): Readback['state'] {
     const input = element as HTMLInputElement;
     return exactIf(input.value === normalised(input, text));
   }
-  return howKept(text, heldText(element), field.before ?? '');
+  const [held, before] = [heldText(element), field.before ?? ''];
+  const state = howKept(text, held, before);
+  // A mask may keep its prefix, but an editor that keeps its old text has not had it replaced.
+  const old = before.trim();
+  return state === 'reformatted' && method === 'rich' && old && held.replace(text, '').trim() === old
+    ? 'refused'
+    : state;
 }
 
 /** It never leaves the page. */

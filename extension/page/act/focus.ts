@@ -30,17 +30,27 @@ function announce(element: Element, types: [string, string], relatedTarget: Elem
   }
 }
 
-/** A page that is not in front fires no focus events, so they are made up for it. */
-export function moveFocus(to: Element | undefined, options: FocusOptions = { preventScroll: true }): void {
+function focusHolder(): Element | undefined {
   const focused = focusedElement();
-  const from = focused && focused !== document.body ? focused : undefined;
-  const next = to === document.body ? undefined : to;
-  if (from === next) return;
-  if (next) (next as HTMLElement).focus(options);
-  else (from as HTMLElement).blur();
-  if (document.hasFocus() || focusedElement() === from) return;
+  return focused && focused !== document.body ? focused : undefined;
+}
+
+/** A page that is not in front fires no focus events, so they are made up for it if `work` moves the focus. */
+export function announcingFocus<Result>(work: () => Result): Result {
+  const from = focusHolder();
+  const result = work();
+  const next = focusHolder();
+  if (document.hasFocus() || next === from) return result;
   if (from) announce(from, ['blur', 'focusout'], next);
   if (next) announce(next, ['focus', 'focusin'], from);
+  return result;
+}
+
+export function moveFocus(to: Element | undefined, options: FocusOptions = { preventScroll: true }): void {
+  const from = focusHolder();
+  const next = to === document.body ? undefined : to;
+  if (from !== next)
+    announcingFocus(() => (next ? (next as HTMLElement).focus(options) : (from as HTMLElement).blur()));
 }
 
 /** Returns the element that has the focus afterwards, which may be inside `element`. */

@@ -13,6 +13,8 @@ interface Guard {
   clicks: number;
   verdict: Verdict;
   blocking?: boolean;
+  /** Sent to the page at large, in place of a release that would have fallen on another control. */
+  release?: Event;
 }
 
 let guard: Guard | undefined;
@@ -57,7 +59,8 @@ export function verdict(): Verdict {
 
 /** Menus and suggestions act on the press and then make way, which is no fault. */
 function madeWay(control: Element, taker: Element, { clientX, clientY }: MouseEvent): boolean {
-  if (opensSomething(control) || /^(option|menuitem|combobox|tab)/.test(roleOf(control))) return true;
+  // A field has the focus by now, and may have opened a picker over itself.
+  if (opensSomething(control) || /^(option|menuitem|combobox|tab|textbox)/.test(roleOf(control))) return true;
   if (isControl(taker)) return false;
   const { left, right, top, bottom, width } = control.getBoundingClientRect();
   return width === 0 || (clientX >= left && clientX <= right && clientY >= top && clientY <= bottom);
@@ -101,7 +104,7 @@ function judgeKeyClick(armed: Guard, event: Event): void {
 
 /** Checks one of the agent's events against what was decided, and stops it and all later ones on a mismatch. */
 export function guardEvent(event: Event): void {
-  if (!guard) return;
+  if (!guard || event === guard.release) return;
   if (!guard.blocking && guard.kind === 'pointer') {
     if (event instanceof MouseEvent && event.type !== 'dragstart' && (guard.clicks > 0 || guard.verdict !== 'landed'))
       judgePointer(guard, event);
@@ -110,7 +113,13 @@ export function guardEvent(event: Event): void {
     if (startsKey) judgeKey(guard, event as KeyboardEvent | InputEvent);
     if (event.type === 'click') judgeKeyClick(guard, event);
   }
-  if (guard.blocking) block(event);
+  if (!guard.blocking) return;
+  block(event);
+  if (guard.verdict === 'pressed' && event.type === 'pointerup') {
+    // A list that waits for this release would otherwise take the next click's for it, and ignore that click.
+    guard.release = new PointerEvent(event.type, event);
+    document.documentElement.dispatchEvent(guard.release);
+  }
 }
 
 export function block(event: Event): void {

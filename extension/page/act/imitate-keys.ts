@@ -24,6 +24,13 @@ const SHORTCUTS: Record<string, [inputType: string, command: string]> = {
   u: ['formatUnderline', 'underline'],
 };
 
+export const SELECT_ALL: Keystroke = {
+  key: 'a',
+  code: 'KeyA',
+  keyCode: 65,
+  modifiers: [navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control'],
+};
+
 export const REAL_EVENT = { bubbles: true, cancelable: true, composed: true };
 
 export function modifierFlags(modifiers: Modifier[]): EventModifierInit {

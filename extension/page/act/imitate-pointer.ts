@@ -1,7 +1,7 @@
 import type { Input, Point } from '../../../shared/page/act.ts';
 import { closest, contains, parentOf } from '../core/tree.ts';
 import { hitAt } from './aim.ts';
-import { focusableAround, moveFocus } from './focus.ts';
+import { announcingFocus, focusableAround, moveFocus } from './focus.ts';
 import { modifierFlags, REAL_EVENT } from './imitate-keys.ts';
 
 const BUTTON_NUMBERS = { left: 0, middle: 1, right: 2 };
@@ -80,7 +80,9 @@ function press(element: Element, input: Press): void {
   pressed = { element, buttons: BUTTON_BITS[input.button], mayDrag: false };
   const init = pressInit(input);
   // Cancelling `pointerdown` withholds `mousedown`, and cancelling that keeps the focus where it is.
-  const allowed = fire(element, 'pointerdown', { ...init, detail: 0 }) && fire(element, 'mousedown', init);
+  const allowed = announcingFocus(
+    () => fire(element, 'pointerdown', { ...init, detail: 0 }) && fire(element, 'mousedown', init),
+  );
   if (allowed) moveFocus(focusableAround(element));
   pressed.mayDrag = allowed && input.button === 'left';
   if (input.button === 'right') fire(element, 'contextmenu', init);

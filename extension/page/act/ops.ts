@@ -16,7 +16,7 @@ import { keyTakerOf, selectContents, takeFocus } from './focus.ts';
 import { isSearchField } from './form-facts.ts';
 import { arm, disarm, verdict } from './guard.ts';
 import { heldElement, hold } from './held.ts';
-import { imitateKey, imitateText, refuseIfInimitable } from './imitate-keys.ts';
+import { imitateKey, imitateText, refuseIfInimitable, SELECT_ALL } from './imitate-keys.ts';
 import { imitatePointer } from './imitate-pointer.ts';
 import { pollProbe, tellProbe } from './probe.ts';
 import { pageScroller, positionOf, scrollerFor, scrollOnce } from './scroll.ts';
@@ -138,6 +138,10 @@ export const actOps: PageHandlers<ActOps> = {
     // Editors place their own caret on focus, and learn of a selection from an event that comes later.
     await letTasksRun();
     selectContents(focused);
+    await letTasksRun();
+    // In a page without the focus, an editor may take the selection back. It still obeys its own shortcut.
+    if (document.hasFocus() || isTextField(focused) || !focused.textContent || String(getSelection())) return;
+    asAgent(() => imitateKey(SELECT_ALL));
     await letTasksRun();
   },
 

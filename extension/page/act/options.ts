@@ -66,6 +66,15 @@ export function showsChoice(combobox: Element, value: string): boolean {
   return folded(visibleText(frame, 2000)).includes(wanted);
 }
 
+function hasChip(combobox: Element, value: string): boolean {
+  const box = combobox.parentElement?.parentElement;
+  // One that holds other fields is a part of the form, and not of this field.
+  if (!box || !value.trim() || box.querySelectorAll('input:not([type=hidden])').length > 1) return false;
+  const isChip = (part: Element): boolean =>
+    folded(part.textContent) === folded(value) && !part.closest('label') && part.checkVisibility();
+  return [...box.querySelectorAll('div, span, li')].some(isChip);
+}
+
 export function findOption(combobox: Element, value: string): ReturnType<ActOps['findOption']> {
   const options = shownOptions(combobox);
   const named = options.find((option) => folded(nameOf(option)) === folded(value));
@@ -77,5 +86,6 @@ export function findOption(combobox: Element, value: string): ReturnType<ActOps[
     editable: editableKind(combobox) !== undefined && !combobox.matches('[readonly]'),
     multiple: option !== undefined && closest(option, (one) => one.ariaMultiSelectable === 'true') !== undefined,
     offered: options.slice(0, LISTED_OPTIONS).map((one) => nameOf(one)),
+    chosen: !option && hasChip(combobox, value),
   };
 }

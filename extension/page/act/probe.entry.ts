@@ -184,7 +184,9 @@ hook(window, 'open', (call, [url = '', , features = ''], _self, action) => {
   // With `noopener` a refusal looks like success, so the worker opens the tab itself.
   const opened = action.synthetic && /noopener|noreferrer/.test(features as string) ? null : call();
   const address = URL.parse(url as string, document.baseURI)?.href;
-  if (url && address) action.popup = { url: address, blocked: action.synthetic && !opened };
+  const blocked = action.synthetic && !opened;
+  if (url && address) action.popup = { url: address, blocked };
+  else if (blocked) action.popup = { url: 'about:blank', blocked };
   return opened;
 });
 
