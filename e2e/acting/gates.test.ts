@@ -80,6 +80,25 @@ describe.each(MODES.slice(1, 3))('$name', (mode) => {
     }
   });
 
+  test('one approval stands for a masked amount, a button that becomes Send, and a suggested option', async () => {
+    const { act, state } = await open(
+      `<script>log = []; onsubmit = (event) => (event.preventDefault(), log.push(event.target[0].value))</script>
+      <form><input id=sum aria-label=Amount oninput="value = Number(value).toLocaleString('en')"><button>Pay now</button></form>
+      <form><input id=note aria-label=Message oninput="go.textContent = 'Send'"><button id=go>Record</button></form>`,
+      mode,
+    );
+    await approved(await act('type', { target: '#sum', text: '1200', submit: true }));
+    await approved(await act('type', { target: '#note', text: 'Hello', submit: true }));
+    expect(await state('log')).toEqual(['1,200', 'Hello']);
+    const team = await open(
+      `<input role=combobox aria-label="Role for Lee" oninput="admin.hidden = false">
+      <div id=admin role=option hidden onclick="window.granted = true">Admin</div>`,
+      mode,
+    );
+    await approved(await team.act('fill_form', { fields: [{ target: 'input', value: 'Admin' }] }));
+    expect(await team.state('granted')).toBe(true);
+  });
+
   test('keys, choices, drops and icons ask too', async () => {
     const { act, state } = await open(
       `<script>log = []</script><section><textarea id=note aria-label="Message Kim" onkeydown="log.push(event.key)"></textarea></section>

@@ -125,6 +125,11 @@ describe.each(MODES)('$name', (mode) => {
     expect(await state('log')).toEqual([]);
   });
 
+  test('names the field that another passes its focus to', async () => {
+    const { fail } = await open('<input id=small onfocus="big.focus()"><input id=big aria-label=Query>', mode);
+    expect(await fail('type', { target: '#small', text: 'tea' })).toContain('passed the focus to textbox "Query"');
+  });
+
   test('reports what a key changed in a frame', async () => {
     const inner = shared.ride.site.page(`<input onkeydown="o.textContent = 'Too short'"><p id=o></p>`, 'other.test');
     const { act } = await open(`<h1>Around</h1><iframe src="${inner}"></iframe>`, mode);

@@ -70,6 +70,8 @@ describe('navigation', () => {
     site.route('/noted', ({ method }) => `<h1>Noted by ${method}</h1>`);
     const { act, fail } = await open('<form method=post action=/noted><button>Next</button></form>');
     await act('click', { target: 'button' });
+    await act('navigate', { url: site.page('<h1>Next</h1>') });
+    expect(await act('navigate', { url: 'back' })).not.toContain('sent POST');
     expect(await fail('navigate', { url: 'reload' })).toMatch(/^refused.*form again/);
     expect(await act('navigate', { url: site.url('/noted') })).toContain('Noted by GET');
     expect(await act('navigate', { url: 'reload' })).toContain('Noted by GET');

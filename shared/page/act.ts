@@ -80,6 +80,8 @@ export type FieldValue = string | boolean | string[];
 export interface FieldEntry {
   target: string;
   value: FieldValue;
+  /** If the text brings up an option of that name, it is clicked. */
+  picks?: boolean;
 }
 
 /** `text`, `value`, `select` and `check` are written by the page script. The others need keys or clicks. */
@@ -89,7 +91,7 @@ export interface PlannedField extends Pick<Prepared, 'held' | 'label'> {
   method: FieldMethod;
   /** The text ended with a newline, which a one-line field takes as Enter. */
   endsWithEnter: boolean;
-  /** A text field with a list of the page's own, whose text may count only once its option is chosen. */
+  /** Its entry `picks`, and it has a list of the page's own. */
   suggests: boolean;
 }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { howKept } from './kept.ts';
+import { howKept, isSameValue } from './kept.ts';
 
 test.each([
   ['5551234', '(555) 123-4'],
@@ -44,6 +44,17 @@ test('an editor may draw only the last lines, but must not drop them', () => {
   const lines = Array.from({ length: 300 }, (_, index) => `line ${index}`);
   expect(howKept(lines.join('\n'), lines.slice(260).join('\n'), '')).toBe('exact');
   expect(howKept(lines.join('\n'), lines.slice(0, 40).join('\n'), '')).toBe('refused');
+});
+
+test.each([
+  ['1200', '$1,200.00', true],
+  ['4155550123', '(415) 555-0123', true],
+  ['12.50', '1,250', false],
+  ['1.200', '1,200', false],
+  ['$5', '€5', false],
+  ['a.b@c.test', 'ab@c.test', false],
+])('an approval of %j stands for %j: %s', (typed, held, same) => {
+  expect(isSameValue(typed, held)).toBe(same);
 });
 
 test('an amount is kept in any local form, and no other amount passes for it', async () => {

@@ -33,6 +33,18 @@ function amountsIn(text: string): number[] {
   ].map(Number);
 }
 
+/** Whether `held` is `typed` but for spaces, or a mask's way of writing the same number. */
+export function isSameValue(typed: string, held: string): boolean {
+  if (typed.replaceAll(/\s/g, '') === held.replaceAll(/\s/g, '')) return true;
+  const [amount, ...others] = amountsIn(typed);
+  // 1.200 may be read in two ways, so no other spelling is sure to mean what it did.
+  if (amount === undefined || others.some((one) => one !== amount)) return false;
+  const signs = typed.match(/[\p{Sc}%]/gu) ?? [];
+  const got = amountsIn(held);
+  if (got.length > 0) return got.includes(amount) && signs.every((sign) => held.includes(sign));
+  return /^\d{7,}$/.test(typed) && held.replaceAll(/[\s()./-]/g, '') === typed;
+}
+
 /** Whether a field that held `before` has kept the `typed` text, if it now holds `held`. */
 export function howKept(typed: string, held: string, before: string): Readback['state'] {
   if (spaced(held) === spaced(typed)) return 'exact';

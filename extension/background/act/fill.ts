@@ -82,7 +82,7 @@ async function fillSuggesting(scene: Scene, { frame, held, value }: Field): Prom
   await settle(scene);
   const { option, multiple } = await scene.call(frame, 'findOption', { field: held, value: String(value) });
   if (option && !(option.selected && multiple)) {
-    await click(scene, { held: option.held, frame }, { covered: false });
+    await click(scene, { held: option.held, frame }, { covered: option.exact });
     await settle(scene);
   }
   await write(scene, frame, [], true);
@@ -111,9 +111,8 @@ async function writeAll(
   fields: Field[],
   { slowly = false, blur = false, submit }: Manner,
 ): Promise<void> {
-  const needsOption = ({ suggests, value }: Field): boolean => blur && suggests && value !== '';
   const isWritten = (field: Field): boolean =>
-    field.method === 'text' ? !slowly && !needsOption(field) : /^(value|select|check)$/.test(field.method);
+    field.method === 'text' ? !slowly && !field.suggests : /^(value|select|check)$/.test(field.method);
   let done = 0;
   try {
     for (let field = fields[0]; field; field = fields[done]) {
@@ -123,7 +122,7 @@ async function writeAll(
       const run = left.slice(0, end < 0 ? undefined : end).map(({ held }) => held);
       scene.remaining = left.length > 1 ? 'some of the fields' : submit ? 'Enter' : undefined;
       if (run.length === 0) {
-        await (needsOption(field) ? fillSuggesting(scene, field) : fillByHand(scene, field, slowly));
+        await (field.suggests ? fillSuggesting(scene, field) : fillByHand(scene, field, slowly));
         done += 1;
         continue;
       }

@@ -13,6 +13,7 @@ import type {
   Verdict,
 } from '../../../shared/page/act.ts';
 import { childFrames, pageOf, type Frame } from '../pages/frames.ts';
+import { meansTheSame } from './meaning.ts';
 import type { Scene } from './scene.ts';
 
 /** The debugger's banner, an animation or a scroll in a frame may move the target between aiming and pressing. */
@@ -101,20 +102,9 @@ function judge(verdict: Verdict, label: string): void {
   }
 }
 
-const AMOUNT = /(?:\p{Sc}|\b[A-Z]{3}) ?\d[\d.,]*|\d[\d.,]* ?(?:\p{Sc}|[A-Z]{3}\b)/gu;
-
-/** What the classifier and the person go by. Typing and hovering may change the rest, such as a count of letters. */
-function essenceOf({ gesture, key, control, form, dialog, around }: ActionFacts): string {
-  const values = form?.values.map(({ value }) => value.replaceAll(/\s/g, ''));
-  const amounts = `${around} ${dialog?.text}`.match(AMOUNT);
-  const sent = [form?.action, form?.submitName, values, amounts];
-  return JSON.stringify([gesture, key, control.name, control.href, sent, dialog?.title]);
-}
-
 /** A later step's facts were cleared with the call's. They are asked about again only if they now mean something else. */
 async function admit(scene: Scene, { frame, facts, held }: Located): Promise<void> {
-  const known = new Set(scene.cleared.map(essenceOf));
-  const fresh = facts.filter((one) => !known.has(essenceOf(one)));
+  const fresh = facts.filter((one) => !scene.cleared.some((earlier) => meansTheSame(earlier, one)));
   await scene.clear(frame, fresh, held);
   scene.land(fresh);
 }

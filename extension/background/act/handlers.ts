@@ -44,7 +44,7 @@ export const actingHandlers: Handlers<keyof typeof actingCommands> = {
     perform(job, trusted, (scene) => fill(scene, [{ target, value: text }], { submit, slowly })),
 
   browser_fill_form({ fields, trusted }, job) {
-    const entries = fields.map(({ target, value }) => ({ target, value: String(value) }));
+    const entries = fields.map(({ target, value }) => ({ target, value: String(value), picks: true }));
     return perform(job, trusted, (scene) => fill(scene, entries, { blur: true }));
   },
 

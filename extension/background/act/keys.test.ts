@@ -5,6 +5,9 @@ import { parseKey } from './keys.ts';
 test.each([
   ['enter', { key: 'Enter', keyCode: 13, text: '\r', modifiers: [] }],
   ['\n', { key: 'Enter' }],
+  ['Page_Down', { key: 'PageDown' }],
+  ['Arrow Up', { key: 'ArrowUp' }],
+  ['_', { key: '_' }],
   ['Space', { key: ' ', code: 'Space', text: ' ' }],
   ['shift + ctrl + V', { key: 'V', code: 'KeyV', text: undefined, modifiers: ['Control', 'Shift'] }],
   ['Control+A', { key: 'a', modifiers: ['Control'] }],

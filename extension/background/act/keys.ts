@@ -103,7 +103,10 @@ export function parseKey(chord: string): Keystroke {
   const parts = chord.split(/\+(?!$)/);
   const last = parts.pop() ?? '';
   const modifiers = parseModifiers(parts);
-  const name = SPELLINGS.get(last.toLowerCase()) ?? SPELLINGS.get(last.trim().toLowerCase()) ?? (last.trim() || last);
+  const name =
+    SPELLINGS.get(last.toLowerCase()) ??
+    SPELLINGS.get(last.replaceAll(/[\s_]/g, '').toLowerCase()) ??
+    (last.trim() || last);
   const isShortcut = modifiers.some((modifier) => modifier !== 'Shift');
   const keyCode = Object.hasOwn(NAMED_KEYS, name) ? NAMED_KEYS[name] : undefined;
   if (keyCode) {

@@ -97,7 +97,12 @@ export async function navigate(job: Job, url: string, view: boolean): Promise<Ac
   if (scene.activity.navigation?.stage === 'dropped' && !scene.activity.download && !report.dialog) {
     report.notes = ['The address gave no page, so the tab stays where it was.', ...(report.notes ?? [])];
   }
-  return { ...report, effects: report.effects?.filter(({ kind }) => kind !== 'navigation') };
+  // A step to the answer to a form takes it from the cache, or fails. It never posts the form again.
+  const page = isStep && wasPosted(id, report.url) ? report.url.split(/[?#]/)[0] : undefined;
+  const effects = report.effects?.filter(
+    (one) => one.kind !== 'navigation' && !(one.kind === 'request' && one.url === page),
+  );
+  return { ...report, effects };
 }
 
 export async function openTab(job: Job, url: string, view: boolean): Promise<ActionReport & { tabId?: number }> {

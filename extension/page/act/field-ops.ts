@@ -27,6 +27,7 @@ interface Plan extends Field {
   signature: string;
   /** The value as the facts gave it. */
   decided: string;
+  suggests: boolean;
 }
 
 const plans = new WeakMap<Element, Plan>();
@@ -49,11 +50,12 @@ function plannedText(field: Field): string {
   return values.map((value) => optionFor(element, value)?.label ?? value).join(', ');
 }
 
-function factsOfField(field: Field, planned: Planned): ActionFacts[] {
+function factsOfField(field: Plan, planned: Planned): ActionFacts[] {
   const { element, method } = field;
   const text = planned.get(element) ?? '';
   if (isToggle(element))
     return isChecked(element) === (text !== '') ? [] : [toggleFacts(element, text !== '', planned)];
+  if (field.suggests) return [typeFacts(element, text), changeFacts(element, text, planned)];
   return [isChoice(field) || method === 'value' ? changeFacts(element, text, planned) : typeFacts(element, text)];
 }
 
@@ -65,19 +67,20 @@ function refuseIfChanged(field: Plan): void {
   throw new Failure('interrupted', `${describe(element)} changed before its turn. Take a snapshot, and set it again.`);
 }
 
-function plan({ target, value }: FieldEntry): PlannedField {
+function plan({ target, value, picks = false }: FieldEntry): PlannedField {
   const field = fieldAt(resolveTarget(target), value);
   const { element, method } = field;
   checkValue(field);
+  // A search box's suggestion would start the search.
+  const suggests = picks && value !== '' && method === 'text' && element.role === 'combobox' && !isSearchField(element);
   plans.set(element, {
     ...field,
     before: heldText(element),
     signature: signatureOf(element),
     decided: plannedText(field),
+    suggests,
   });
   const endsWithEnter = editableKind(element) === 'line' && /[\r\n]$/.test(String(value));
-  // A search box's suggestion would start the search.
-  const suggests = method === 'text' && element.role === 'combobox' && !isSearchField(element);
   return { held: hold(element), label: describe(element), method, endsWithEnter, suggests };
 }
 

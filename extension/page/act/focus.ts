@@ -55,9 +55,16 @@ export function moveFocus(to: Element | undefined, options: FocusOptions = { pre
 
 /** Returns the element that has the focus afterwards, which may be inside `element`. */
 export function takeFocus(element: Element): Element {
+  const before = focusedElement();
   moveFocus(element);
   const focused = focusedElement() ?? document.body;
   if (contains(element, focused) || focused === focusableAround(element)) return focused;
+  if (isTextField(focused) && focused !== before) {
+    throw new Failure(
+      'not_focusable',
+      `${describe(element)} passed the focus to ${describe(focused)}. Name that instead, or close what holds it.`,
+    );
+  }
   throw new Failure(
     'not_focusable',
     `${describe(element)} does not take the focus. It may be hidden or behind a dialog; take a snapshot.`,
