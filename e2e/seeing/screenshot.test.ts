@@ -65,6 +65,17 @@ test('a secret that a busy page has just removed is not pictured', async () => {
   expect((await examine(await page.call('take_screenshot'))).red).toBe(0);
 });
 
+// It must be the first to use the debugger, whose banner then resizes the tab.
+test('a full page is whole, to its right edge, with no label for what is scrolled away in a box', async () => {
+  const page = await visit(`<body style="margin:0">${block('lime', 'margin-left:auto')}
+    <div style="height:50px;overflow:auto"><button style="margin-top:1500px">Far</button></div>
+    ${block('blue', 'margin-top:1600px')}`);
+  const picture = await examine(await page.call('take_screenshot', { fullPage: true, labels: true }));
+  expect.soft(picture.green / 20_000).toBeCloseTo(1, 1);
+  expect.soft(picture.blue / 20_000).toBeCloseTo(1, 1);
+  expect(picture.pink).toBe(0);
+});
+
 test.each([
   { background: false, fullPage: false },
   { background: false, fullPage: true },

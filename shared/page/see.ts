@@ -71,6 +71,6 @@ export interface SeeOps {
   scene(input: { target?: string; labels?: 'viewport' | 'page' }): Scene;
   /** Answers once what the page holds now is on the screen. */
   painted(input: null): null;
-  /** Stops drawing secret fields and every frame but these, or with null draws them again. */
+  /** Stops drawing secret fields and every frame but these, and holds the page's width. Null undoes it. */
   conceal(input: { except: number[] } | null): null;
 }

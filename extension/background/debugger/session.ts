@@ -30,6 +30,12 @@ type EventListener = (method: string, params: unknown) => void;
 
 const sessions = new Map<number, Session>();
 const listeners = new Set<{ tabId: number; listener: EventListener }>();
+let raisedAt = 0;
+
+/** When the first of the present sessions began, and with it the browser's banner. */
+export function bannerRaisedAt(): number {
+  return raisedAt;
+}
 
 function sender(tabId: number): Send {
   return (method, params) => chrome.debugger.sendCommand({ tabId }, method, params) as Promise<never>;
@@ -94,6 +100,7 @@ export async function holdDebugger(job: Job, tabId = job.tab.id): Promise<{ send
   if (!chrome.debugger) throw unavailable('this browser has none');
   await restored;
   job.signal.throwIfAborted();
+  if (sessions.size === 0) raisedAt = Date.now();
   const session = sessions.get(tabId) ?? { ready: attach(tabId), users: 0 };
   sessions.set(tabId, session);
   session.users += 1;

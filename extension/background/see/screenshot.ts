@@ -2,7 +2,7 @@ import type { InputOf } from '../../../shared/commands/catalogue.ts';
 import type { Picture } from '../../../shared/commands/results.ts';
 import { Failure } from '../../../shared/failure.ts';
 import type { Box } from '../../../shared/page/core.ts';
-import { withDebugger } from '../debugger/session.ts';
+import { bannerRaisedAt, withDebugger } from '../debugger/session.ts';
 import type { Job } from '../job.ts';
 import { hasCode } from '../pages/call.ts';
 import { pageOf, type Frame } from '../pages/frames.ts';
@@ -15,6 +15,8 @@ import { overlap, type Stage } from './stage.ts';
 import { pause } from './wait.ts';
 
 const LONGEST_SIDE = 2000;
+/** The debugger's banner usually takes its room within 150 ms. */
+const BANNER_MS = 1000;
 /** In device pixels. The browser's textures end not far beyond. */
 const LONGEST_CAPTURE = 16_000;
 
@@ -45,14 +47,26 @@ async function captureViewport(job: Job, top: Frame, stage: Stage, scrolled: boo
   return captureScreen(job);
 }
 
+/** A tab that is resized in mid-picture, as by the debugger's banner, gives its viewport over and over in tiles. */
+async function awaitBanner(job: Job, top: Frame, { viewport }: Stage): Promise<void> {
+  while (Date.now() < bannerRaisedAt() + BANNER_MS) {
+    const [{ height = 0 }, zoom] = await Promise.all([chrome.tabs.get(job.tab.id), chrome.tabs.getZoom(job.tab.id)]);
+    if (height < (viewport.height - 1) * zoom) return awaitPaint(job, top);
+    await pause(20);
+  }
+}
+
 /** The browser lays the page out anew for such a picture, so what must not be seen is also left undrawn. */
-function captureBeyond(job: Job, stage: Stage, area: Box): Promise<string> {
+function captureBeyond(job: Job, top: Frame, stage: Stage, area: Box): Promise<string> {
+  const frames = stage.blanks.length > 0 ? stage.open : [top];
   const conceal = (input: { except: number[] } | null): Promise<unknown> =>
-    Promise.all(stage.blanks.length === 0 ? [] : stage.open.map((frame) => callSee(job, frame, 'conceal', input)));
+    Promise.all(frames.map((frame) => callSee(job, frame, 'conceal', input)));
   return withDebugger(job, async (send) => {
+    const onScreen = await isOnScreen(job.tab.id);
+    if (onScreen) await awaitBanner(job, top, stage);
     try {
       await conceal({ except: stage.open.map(({ number }) => number) });
-      return await captureByDebugger(job, send, await isOnScreen(job.tab.id), {
+      return await captureByDebugger(job, send, onScreen, {
         ...area,
         x: area.x - stage.page.x,
         y: area.y - stage.page.y,
@@ -83,7 +97,12 @@ export async function screenshot(input: InputOf<'browser_take_screenshot'>, job:
     const beyond = !isWithin(area, viewportOf(measured));
     isWholeShot = beyond || (!target && !fullPage);
     if (beyond)
-      return { data: await captureBeyond(job, measured, area), x: area.x, y: area.y, scale: measured.screen.scale };
+      return {
+        data: await captureBeyond(job, top, measured, area),
+        x: area.x,
+        y: area.y,
+        scale: measured.screen.scale,
+      };
     return { data: await captureViewport(job, top, measured, revealed !== undefined), ...measured.screen };
   });
 

@@ -19,9 +19,12 @@ export async function awaitPaint(job: Job, top: Frame): Promise<void> {
   await Promise.race([callSee(job, top, 'painted', null), pause(PAINT_MS)]);
 }
 
+/** A viewport that shrank, as under the debugger's banner, may have cut the target off. */
 function isSteady(before: Stage, after: Stage): boolean {
-  const places = ({ blanks, target }: Stage): string =>
-    JSON.stringify([blanks, target], (_, value: unknown) => (typeof value === 'number' ? Math.round(value) : value));
+  const places = ({ blanks, target, viewport }: Stage): string =>
+    JSON.stringify([blanks, target, target && viewport], (_, value: unknown) =>
+      typeof value === 'number' ? Math.round(value) : value,
+    );
   return places(before) === places(after);
 }
 

@@ -6,9 +6,9 @@ import { oncePerPass } from '../core/pass.ts';
 import { refOf } from '../core/refs.ts';
 import { CONTROL_SELECTOR, isControl } from '../core/roles.ts';
 import { isSecret } from '../core/secrets.ts';
-import { isSeen } from '../core/seen.ts';
+import { isSeen, lookOf } from '../core/seen.ts';
 import { resolveTarget } from '../core/targets.ts';
-import { allShadowRoots, contains, elementAt, queryAll } from '../core/tree.ts';
+import { allShadowRoots, closest, contains, elementAt, queryAll } from '../core/tree.ts';
 import { valueOf } from '../core/values.ts';
 import { mayShowRemoved } from './removals.ts';
 import { identity, isPdf } from './view.ts';
@@ -43,6 +43,15 @@ function frameOwners(): Element[] {
   return isPdf() ? [] : allFrameOwners().filter(isDrawn);
 }
 
+function isScrolledAway(element: Element, y: number): boolean {
+  const hides = (outer: Element): boolean => {
+    if (!lookOf(outer)?.scrolls) return false;
+    const { top, bottom } = outer.getBoundingClientRect();
+    return y < top || y > bottom;
+  };
+  return closest(element, hides) !== undefined;
+}
+
 function labelsFor(area: 'viewport' | 'page'): Scene['labels'] {
   const labels = [];
   for (const element of queryAll(area === 'page' ? CONTROL_SELECTOR : '*')) {
@@ -50,6 +59,7 @@ function labelsFor(area: 'viewport' | 'page'): Scene['labels'] {
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     const inView = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
     if (box.width < 2 || (area === 'viewport' && !inView) || !isControl(element) || !isSeen(element)) continue;
+    if (!inView && isScrolledAway(element, y)) continue;
     const top = inView ? elementAt(x, y) : element;
     if (top && (contains(element, top) || contains(top, element) || top.closest('label')))
       labels.push({ box, ref: refOf(element) });
@@ -98,4 +108,8 @@ export function conceal(except: number[] | undefined): void {
   concealing = (except ? [...secretFields(), ...foreign] : []).map((element) =>
     element.animate([blank, blank], CONCEAL_MS),
   );
+  if (!except || window !== top) return;
+  // The browser drops the scroll bar for such a picture, and a page that grew into its room would slip from its marks.
+  const pinned = { maxWidth: getComputedStyle(document.documentElement).width };
+  concealing.push(document.documentElement.animate([pinned, pinned], CONCEAL_MS));
 }
