@@ -60,7 +60,8 @@ export async function startBrowser({
     ...(extensionDirs.length > 0 ? [`--load-extension=${extensionDirs.join(',')}`] : []),
     ...args,
   ];
-  const env = { ...process.env, DISPLAY: options.display ?? process.env.DISPLAY };
+  // With a home of its own, it saves no downloads in the developer's.
+  const env = { ...process.env, HOME: profile, DISPLAY: options.display ?? process.env.DISPLAY };
   // Its own process group, so that one signal reaches all of its processes and no others.
   const child = spawn(process.env.PILLION_TEST_BROWSER ?? 'chromium', [...flags, url], {
     stdio: 'ignore',

@@ -166,6 +166,7 @@ test('fields named like parts of the DOM do no harm', async () => {
 });
 
 const UNSEEN = [
+  'transform:scale(0.02)',
   'display:none',
   'visibility:hidden',
   'opacity:0',
@@ -195,7 +196,7 @@ test.each([0, 300])('text that a person cannot see is left out, after %i other p
   const page = await visit(`<style>${UNSEEN.map((style, index) => `.u${index}{${style}}`).join('')}</style>
     ${repeat(count, () => '<p>x</p>')}
     ${repeat(UNSEEN.length, (index) => `<div class=u${index}>unseen${index} <b>unseen${index}b</b></div>`)}
-    <noscript>unseen</noscript><template>unseen</template><canvas>unseen</canvas><div style="position:relative;overflow:hidden;height:20px"><div style="position:absolute;left:101%">unseen</div></div>
+    <div style="opacity:0.1"><p style="opacity:0.1">unseen</p></div><noscript>unseen</noscript><template>unseen</template><canvas>unseen</canvas><div style="position:relative;overflow:hidden;height:20px"><div style="position:absolute;left:101%">unseen</div></div>
     <textarea style="opacity:0">unseen</textarea><!-- unseen --><svg><title>unseen</title><desc>unseen</desc><defs><text>unseen</text></defs></svg><p>End</p>`);
   const all = [
     await page.snapshot({ full: true }),
@@ -356,6 +357,13 @@ test('a ref stays with its node, and is never given out again', async () => {
   for (const target of ['e1', 'e5']) expect(await page.error('snapshot', { target })).toMatch(/stale_ref/);
 });
 
+test('a page that is nested too deeply says so', async () => {
+  const page = await visit(`<body><script>let inner = document.body;
+    for (let level = 0; level < 2500; level++) inner = inner.appendChild(document.createElement('span'));
+    inner.append('Deep')</script>`);
+  expect((await page.call('snapshot')).text).toMatch(/^too_deep/);
+});
+
 test('a target that is unclear says what to use', async () => {
   const page = await visit(
     '<button>Save</button><button>Save all</button><p hidden id=off>unseen</p><p>Or <u><b>show</b> more</u>',
@@ -365,6 +373,7 @@ test('a target that is unclear says what to use', async () => {
   );
   expect(await page.snapshot({ target: 'button "save"' })).toMatch(/^button "Save" e\d+$/);
   expect(await page.snapshot({ target: 'text "show more"' })).toBe('show more');
+  expect(await page.snapshot({ target: 'text=Save all' })).toMatch(/^button "Save all" e\d+$/);
   expect(await page.error('snapshot', { target: '#none' })).toMatch(/target_not_found/);
   expect(await page.error('snapshot', { target: 'p:has-text("x")' })).toMatch(/invalid_target/);
   expect(await page.error('snapshot', { target: '#off' })).toMatch(/not_visible/);

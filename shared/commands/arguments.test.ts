@@ -11,6 +11,7 @@ test.each([
   ['browser_type', { text: 42, submit: 'false' }, { text: '42', submit: false }],
   ['browser_type', { text: '"true"' }, { text: '"true"' }],
   ['browser_scroll', { pixels: '300' }, { pixels: 300 }],
+  ['browser_take_screenshot', { type: 'png' }, {}],
 ] as const)('%s takes %j', (name, given, meant) => {
   expect(parseArguments(name, { ...on, ...given })).toEqual({ ...on, ...meant });
 });

@@ -13,6 +13,7 @@ const ALIASES = new Map([
   ['endRef', 'endTarget'],
 ]);
 const IGNORED = new Set(['element', 'startElement', 'endElement']);
+const IGNORED_IN_SCREENSHOTS = new Set([...IGNORED, 'type']);
 const IGNORED_IN_FIELDS = new Set([...IGNORED, 'name', 'type']);
 
 function isObject(value: unknown): value is Arguments {
@@ -53,7 +54,8 @@ function fitted(value: unknown, schema: z.ZodType | undefined): unknown {
 export function parseArguments(name: CommandName, given: unknown): Arguments {
   checkNesting(given);
   const schema = commandNamed(name).input;
-  const input = isObject(given) ? respelled(given, IGNORED) : (given ?? {});
+  const ignored = name === 'browser_take_screenshot' ? IGNORED_IN_SCREENSHOTS : IGNORED;
+  const input = isObject(given) ? respelled(given, ignored) : (given ?? {});
   if (isObject(input)) {
     const shape = new Map<string, z.ZodType>(Object.entries(schema.shape));
     if (typeof input.fields === 'string') input.fields = fromJson(input.fields) ?? input.fields;

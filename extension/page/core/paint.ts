@@ -7,6 +7,7 @@ export interface Paint {
   inline: boolean;
   /** Nothing in it is drawn, although it takes up room. */
   erased: boolean;
+  opacity: number;
   visible: boolean;
   position: string;
   background: string;
@@ -45,8 +46,8 @@ export function readPaint(element: Element): Paint {
   return {
     display,
     inline: /^(?:inline|contents|ruby)|math/.test(display),
+    opacity: Number(style.opacity),
     erased:
-      Number(style.opacity) < 0.05 ||
       EMPTY_CLIP_PATH.test(style.clipPath) ||
       style.filter.includes('opacity(0)') ||
       ((position === 'absolute' || position === 'fixed') && clipsToNothing(style.getPropertyValue('clip'))),

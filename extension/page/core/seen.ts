@@ -25,6 +25,8 @@ export interface Look {
   shown: boolean;
   placed: boolean;
   erased: boolean;
+  /** Its own, times its ancestors'. */
+  opacity: number;
   outdented: boolean;
   /** It has a pointing cursor of its own. */
   invitesClick: boolean;
@@ -41,6 +43,8 @@ export interface Look {
 const FAR = 4000;
 /** Nothing can be read through a narrower opening. */
 const SLIVER = 4;
+/** Nor anything that is fainter than this. */
+const FAINTEST = 0.05;
 const NOWHERE: Reach = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 const viewport = oncePerPass((): Reach => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }));
@@ -74,6 +78,7 @@ const pageLook = oncePerPass((): Look => {
     shown: true,
     placed: true,
     erased: false,
+    opacity: 1,
     outdented: false,
     invitesClick: false,
     scrolls: false,
@@ -93,6 +98,11 @@ function isArriving(element: Element): boolean {
   });
 }
 
+/** Whether a transform has left a box a small part of its size. A turned one has only swapped its sides. */
+function isShrunk({ clientWidth, clientHeight }: Element, width: number, height: number): boolean {
+  return width * height * SLIVER < clientWidth * clientHeight;
+}
+
 function place(element: Element, look: Look, parent: Look): void {
   const { position, overflowX, overflowY, display } = look.paint;
   const fixed = position === 'fixed' && !(element as HTMLElement).offsetParent;
@@ -101,7 +111,7 @@ function place(element: Element, look: Look, parent: Look): void {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !(element === document.documentElement);
   const flat = (right - left < SLIVER && overflowX !== 'visible') || (bottom - top < SLIVER && overflowY !== 'visible');
-  const squashed = (right === left || bottom === top) && element.clientWidth > 0 && element.clientHeight > 0;
+  const squashed = (right - left < SLIVER || bottom - top < SLIVER) && isShrunk(element, right - left, bottom - top);
   const inside = right > reach.left && bottom > reach.top && left < reach.right && top < reach.bottom;
   const empty = right === left || bottom === top;
   const touches = empty && right >= reach.left && bottom >= reach.top && left <= reach.right && top <= reach.bottom;
@@ -135,6 +145,8 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
   if (paint.display === 'none' || paint.display === '') return undefined;
   // Other extensions hide blocks with sheets that cannot be read.
   if (twins.members > 1 && !paint.inline && !element.checkVisibility()) return undefined;
+  const opacity = parent.opacity * paint.opacity;
+  const isFaint = opacity < FAINTEST;
   const look: Look = {
     tag,
     attributes,
@@ -143,7 +155,9 @@ export function lookInside(parent: Look, element: Element): Look | undefined {
     paint,
     shown: false,
     placed: parent.placed,
-    erased: parent.erased || (paint.erased && !isArriving(element)),
+    erased: parent.erased || ((paint.erased || isFaint) && !isArriving(element)),
+    // What is fading in has let its children pass.
+    opacity: isFaint ? 1 : opacity,
     outdented: paint.outdented || (parent.outdented && paint.display === 'inline'),
     invitesClick: paint.pointer && !parent.paint.pointer,
     scrolls: false,

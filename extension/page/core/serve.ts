@@ -4,6 +4,15 @@ import { continueRefs, forgetRefs, nextRef } from './refs.ts';
 
 type Ops = Record<string, (input: never, signal: AbortSignal) => unknown>;
 
+const TOO_DEEP = new Failure(
+  'too_deep',
+  'The page nests its elements too deeply to be read whole. Name a target inside it, or take a screenshot.',
+);
+
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
+}
+
 function answerCalls(port: chrome.runtime.Port, ops: Ops): void {
   const running = new Map<number, AbortController>();
   const send = (message: FromPage): void => port.postMessage(message);
@@ -20,7 +29,7 @@ function answerCalls(port: chrome.runtime.Port, ops: Ops): void {
       if (!op) throw new Error(`The page script has no operation "${call.op}"`);
       result = { output: await op(call.input as never, controller.signal) };
     } catch (error) {
-      result = { failure: toFailureData(error) };
+      result = { failure: toFailureData(isStackOverflow(error) ? TOO_DEEP : error) };
     }
     running.delete(call.id);
     if (!controller.signal.aborted) send({ type: 'answer', id: call.id, nextRef: nextRef(), ...result });

@@ -11,6 +11,7 @@ import { visibleText } from './text.ts';
 import { labelsOf, parentOf, queryAll } from './tree.ts';
 
 const CANDIDATES = 8;
+const PLAYWRIGHT_TEXT = /^text=(["']?)(.+)\1$/;
 const ROLE_AND_NAME = /^([a-z]+) +["“]((?:[^"\\]|\\.)*)["”]$/;
 
 function isOffered(element: Element): boolean {
@@ -70,6 +71,8 @@ export function matchTarget(target: string): Element[] {
   return inOnePass(() => {
     const ref = refIn(target);
     if (ref) return [elementOfRef(ref.node)];
+    const words = PLAYWRIGHT_TEXT.exec(target.trim())?.[2];
+    if (words) return byRole('text', words);
     const [, role, name] = ROLE_AND_NAME.exec(target.trim()) ?? [];
     return role ? byRole(role, (name ?? '').replace(/\\(.)/g, '$1')) : bySelector(target.trim());
   });
