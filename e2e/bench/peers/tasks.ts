@@ -1,10 +1,14 @@
 import { encode } from 'gpt-tokenizer';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../harness/util.ts';
 import type { Action, Contender, Control } from './contender.ts';
 import { FIELDS, type Pages } from './pages.ts';
 
 // A task is a list of turns. As with a model, a turn may use only controls that an earlier reply showed, and ends when
 // a reply shows what the next one needs. A look that comes too early or misses is not charged to anyone.
+
+/** A model takes longer than this between turns, so no tool meets a menu that is still sliding open. */
+const THINKING_MS = 500;
 
 interface Turn {
   act: (ref: (control: Control) => string) => Action[];
@@ -71,6 +75,7 @@ async function playTask(contender: Contender, turns: Turn[], batches: boolean): 
   const shows = (text: string, needs: Turn['needs']) =>
     needs.every((need) => (typeof need === 'string' ? text.includes(need) : contender.refIn(text, need)));
   for (const { act, needs } of turns) {
+    await sleep(THINKING_MS);
     calls.length = 0;
     const before = seen;
     const actions = act((control) => contender.refIn(before, control)!);
