@@ -96,6 +96,7 @@ async function call(count: number): Promise<boolean> {
 // Calls start on schedule whether or not earlier ones have finished. A simulated device answers at once, so the whole
 // time of a call is an upper bound on the hub's share.
 const rows = [];
+const measured: number[][] = [];
 let count = 0;
 for (let window = 0; window <= seconds / WINDOW_S; window++) {
   const rate = window === 0 ? perSecond / 2 : perSecond;
@@ -111,6 +112,7 @@ for (let window = 0; window <= seconds / WINDOW_S; window++) {
   }
   const times = await Promise.all(calls);
   const elapsed = performance.now() - startedAt;
+  if (window > 0) measured.push(times);
   rows.push({
     window: window === 0 ? 'warm-up' : window,
     'calls/s': Math.round((times.length / elapsed) * 1000),
@@ -123,5 +125,6 @@ for (let window = 0; window <= seconds / WINDOW_S; window++) {
   });
 }
 console.table(rows);
+console.log(`p99 of all calls after the warm-up: ${round(quantile(measured.flat(), 0.99))} ms`);
 await hub.close();
 process.exit();
