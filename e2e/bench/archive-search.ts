@@ -34,7 +34,11 @@ const home = scratchFolder('search');
 const index = new ArchiveIndex(home);
 for (let archive = 0; archive < ARCHIVES; archive++) {
   const id = `archive-${archive}`;
-  const pages = Array.from({ length: PAGES }, (_, page) => ({ url: `https://s${page}.test/${id}`, title: id }));
+  const pages = Array.from({ length: PAGES }, (_, page) => ({
+    url: `https://s${page}.test/${id}`,
+    title: id,
+    files: ['text.txt'],
+  }));
   index.add({ id, ticket: id, shared: true, createdAt: 0 } as never, pages as never);
   for (const page of index.pages(id)) {
     const start = (page.id * 104_729) % (manual.length - CHARACTERS);
