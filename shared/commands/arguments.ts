@@ -57,13 +57,15 @@ export function parseArguments(name: CommandName, given: unknown): Arguments {
   const ignored = name === 'browser_take_screenshot' ? IGNORED_IN_SCREENSHOTS : IGNORED;
   const input = isObject(given) ? respelled(given, ignored) : (given ?? {});
   if (isObject(input)) {
-    const shape = new Map<string, z.ZodType>(Object.entries(schema.shape));
     if (typeof input.fields === 'string') input.fields = fromJson(input.fields) ?? input.fields;
     if (Array.isArray(input.fields)) {
       input.fields = input.fields.map((field: unknown) =>
         isObject(field) ? respelled(field, IGNORED_IN_FIELDS) : field,
       );
     }
+    const asGiven = schema.safeParse(input);
+    if (asGiven.success) return asGiven.data;
+    const shape = new Map<string, z.ZodType>(Object.entries(schema.shape));
     for (const [key, value] of Object.entries(input)) input[key] = fitted(value, shape.get(key));
     checkNesting(input);
   }

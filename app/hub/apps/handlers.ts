@@ -5,15 +5,12 @@ import { pdfOf } from '../../../shared/apps/pdf.ts';
 import type { AppReport } from '../../../shared/apps/report.ts';
 import { commandNamed, type InputOf } from '../../../shared/commands/catalogue.ts';
 import type { HostedApp } from '../../../shared/console/apps.ts';
-import { roughly } from '../../../shared/duration.ts';
 import { Failure } from '../../../shared/failure.ts';
-import { LIMITS, TIMES } from '../../../shared/limits.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import { PERSON } from '../agents.ts';
 import type { HubHandlers, HubJob } from '../dispatch/hub-jobs.ts';
 import type { Ticket } from '../dispatch/ticket.ts';
 import { readUploadChunk, type Upload } from '../files/uploads.ts';
-import { holderName } from '../policy/policy.ts';
-import { sameHolder } from '../policy/tab-use.ts';
 import type { Services } from '../services.ts';
 import type { HostedBrowser } from './browser.ts';
 import { handleOf, type HostedApps } from './hosted.ts';
@@ -53,13 +50,8 @@ export function hostedHandlers(services: Services, hosted: HostedApps): HubHandl
   function takeLease({ agent, session }: HubJob, handle: string): void {
     if (agent === PERSON) return;
     const holder = { agent, session };
-    const lease = tabUse.lease(handle);
-    if (!lease || sameHolder(lease.holder, holder)) return tabUse.take(handle, holder);
-    const lapsesIn = roughly(lease.usedAt + TIMES.lease - Date.now());
-    throw new Failure(
-      'tab_leased',
-      `${holderName(lease.holder, holder)} is using this app. Wait: the lease lapses in ${lapsesIn} if idle.`,
-    );
+    policy.checkFree(holder, handle, 'this app. Wait');
+    tabUse.take(handle, holder);
   }
 
   function hostFor(job: HubJob, ticket: Ticket, app: HostedApp, browser: HostedBrowser, verb: AppVerb): AppHost {

@@ -193,12 +193,17 @@ export class Policy {
   }
 
   checkLease(holder: Holder, { device, tab }: Required<Place>): void {
-    const lease = this.#deps.tabUse.lease(tabKey(device.id, tab.number));
+    this.checkFree(holder, tabKey(device.id, tab.number), 'this tab. Open your own, or wait');
+  }
+
+  /** `what` names the thing under `key`, and the way round it. */
+  checkFree(holder: Holder, key: string, what: string): void {
+    const lease = this.#deps.tabUse.lease(key);
     if (!lease || holder.agent === PERSON || sameHolder(lease.holder, holder)) return;
     const lapsesIn = roughly(lease.usedAt + TIMES.lease - Date.now());
     throw new Failure(
       'tab_leased',
-      `${holderName(lease.holder, holder)} is using this tab. Open your own, or wait: the lease lapses in ${lapsesIn} if idle.`,
+      `${holderName(lease.holder, holder)} is using ${what}: the lease lapses in ${lapsesIn} if idle.`,
     );
   }
 

@@ -213,7 +213,7 @@ export function blockAround(node: Node): Element | undefined {
 }
 
 function isUnpainted({ fill, fillOpacity, stroke }: CSSStyleDeclaration): boolean {
-  return stroke === 'none' && (/^none|^rgba.*, 0\)$/.test(fill) || Number(fillOpacity) < 0.05);
+  return stroke === 'none' && (/^none|^rgba.*, 0\)$/.test(fill) || Number(fillOpacity) < FAINTEST);
 }
 
 /** Whether a person can read the text directly inside the element. */
